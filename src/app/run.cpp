@@ -150,7 +150,7 @@ void with_session(MPI_Comm comm, const RunRequest& request, const std::function<
     Log log = log_for(comm, request);
     std::unique_ptr<Job> job;
     together(comm, [&] { job = std::make_unique<Job>(read_deck(request.deck, request.overrides)); });
-    Session session(*job, comm, log);
+    Session session(std::move(*job), comm, log);
     check_job(session);
     work(session);
   });

@@ -1,6 +1,8 @@
 #include "app/session.hpp"
 
 #include "app/reuse.hpp"
+#include "app/split.hpp"
+#include "assembly/divide.hpp"
 
 namespace strutt {
 
@@ -19,8 +21,9 @@ const Damping& State::damping() {
   return *damping_;
 }
 
-Session::Session(const Job& the_job, MPI_Comm communicator, Log& the_log)
-    : job(the_job),
+Session::Session(Job whole_job, MPI_Comm communicator, Log& the_log)
+    : whole(may_split_records(whole_job, communicator) ? std::optional(whole_job) : std::nullopt),
+      job(divide(std::move(whole_job), communicator)),
       comm(communicator),
       log(the_log),
       numbering(job.model, job.kinematics, comm),
@@ -51,8 +54,8 @@ State& Session::state_of(const Analysis& analysis) {
     const Load& load = std::get<StaticAnalysis>(source->options).load;
     const StaticResult first_order = solve_static(rest().cache, load_excitation(rest().structure, {}, load));
     rest().cache.release_factors();
-    state = std::make_unique<State>(job, numbering, gather_everywhere(comm, first_order.displacement),
-                                    modes_wanted(source));
+    state =
+        std::make_unique<State>(job, numbering, numbering.held_values(first_order.displacement), modes_wanted(source));
   }
   return *state;
 }

@@ -35,7 +35,8 @@ class State {
 /// A job on a communicator, and what its analyses share. Everything here is collective.
 class Session {
  public:
-  Session(const Job& job, MPI_Comm comm, Log& log);
+  /// Every rank passes the same whole job.
+  Session(Job whole_job, MPI_Comm comm, Log& log);
 
   State& rest() { return *rest_; }
   /// The state that an analysis works in: that of its own P-delta, or of its `start_from`.
@@ -48,7 +49,9 @@ class Session {
   /// Runs a writer on rank 0, and shares its error.
   void write(const std::function<void(Results&)>& writer) const;
 
-  const Job& job;
+  /// Only on several ranks, where a suite may split its records over them.
+  const std::optional<Job> whole;
+  const Job job;  ///< this rank's piece
   MPI_Comm comm;
   Log& log;
   Numbering numbering;

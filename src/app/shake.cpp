@@ -1,7 +1,5 @@
 #include "app/shake.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <map>
 
@@ -20,16 +18,6 @@ struct Engine {
   const Reduction* reduction;
   bool split;  ///< each rank runs shakings of its own; otherwise all run each together
 };
-
-/// The factor of a compact solid has about 15·n^(4/3) entries, and that of most structures fewer.
-bool fits_on_each_rank(MPI_Comm comm, std::int64_t equations) {
-  MPI_Comm node = MPI_COMM_NULL;
-  MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  const double needed = 250 * std::pow(static_cast<double>(equations), 4.0 / 3) * size_of(node);
-  MPI_Comm_free(&node);
-  return !any_over(
-      comm, needed > 0.5 * static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGE_SIZE)));
-}
 
 class Campaign {
  public:
@@ -56,17 +44,18 @@ class Campaign {
     }
     session_.release_factors();
     const int ranks = size_of(session_.comm);
-    const bool split =
-        options_.suite && ranks > 1 &&
-        options_.split_records.value_or(fits_on_each_rank(session_.comm, shaker_.state.system.layout.total) &&
-                                        std::ssize(all_) >= ranks);
+    const bool split = options_.suite && session_.whole && options_.split_records.value_or(std::ssize(all_) >= ranks);
     if (!split) return finished({&shaker_, nullptr, false}, pass({&shaker_, nullptr, false}, all_, 1, true));
 
     std::unique_ptr<Session> alone;
+    TransientAnalysis whole_options;
     std::unique_ptr<Shaker> own;
     together(session_.comm, [&] {
-      alone = std::make_unique<Session>(session_.job, MPI_COMM_SELF, session_.log);
-      own = std::make_unique<Shaker>(*alone, shaker_.analysis, options_);
+      alone = std::make_unique<Session>(*session_.whole, MPI_COMM_SELF, session_.log);
+      const Analysis& analysis = alone->job.analyses[&shaker_.analysis - session_.job.analyses.data()];
+      whole_options = std::get<TransientAnalysis>(analysis.options);
+      whole_options.shakings = options_.shakings;
+      own = std::make_unique<Shaker>(*alone, analysis, whole_options);
       own->state.damping();
       alone->release_factors();
     });

@@ -203,6 +203,7 @@ class Assembler {
     int heaviest = 0;
     for (int axis = 0; axis < 3; ++axis) {
       Direction& direction = system_.directions[axis];
+      direction.exists = any_over(system_.comm(), direction.exists);
       const Vector free_inertia = system_.mass * direction.influence;
       direction.free_mass = dot(system_.comm(), direction.influence, free_inertia);
       direction.total_mass = model_.matrices ? direction.free_mass : sum_over(system_.comm(), direction.total_mass);

@@ -14,9 +14,9 @@ struct ImposedShape {
   std::function<bool(Slot)> moves;
 
   [[nodiscard]] double in(const Row& row) const {
-    double value = sum_over(comm, row.share(equations));
+    double value = row.share(equations);
     for (const GroundWeight& term : row.ground) value += moves(term.slot) ? term.weight : 0;
-    return value;
+    return sum_over(comm, value);
   }
 
   [[nodiscard]] Vector in(const FieldMap& map) const {

@@ -18,6 +18,7 @@ Vector load_vector(const Numbering& numbering, const Load& load);
 /// The fixed-end forces at this rank's rows of the watched results; empty where there are none.
 Vector result_offsets(const Structure& structure, const Watch& watch, const Load& load);
 
+/// Collective.
 Excitation load_excitation(const Structure& structure, const Watch& watch, const Load& load);
 
 /// A unit acceleration of the whole ground along `axis`, in motion relative to that ground. Collective.

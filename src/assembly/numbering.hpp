@@ -9,10 +9,10 @@
 
 namespace strutt {
 
-/// The equation of every free DOF. A node's equations are neighbours on one rank, and a rank's nodes ascend by id.
+/// The equation of every free DOF in a rank's piece of the model.
 class Numbering {
  public:
-  /// Partitions the model. Collective.
+  /// The model comes from divide(). Collective.
   Numbering(const Model& model, const Kinematics& kinematics, MPI_Comm comm);
 
   [[nodiscard]] const Model& model() const { return *model_; }
@@ -25,12 +25,16 @@ class Numbering {
   /// Whether one of this rank's equations moves one of these DOFs.
   [[nodiscard]] bool touches(std::span<const Slot> slots) const;
   /// Whether this is the one rank that accounts for the thing with these DOFs.
-  [[nodiscard]] bool is_home_of(std::span<const Slot> slots) const;
+  [[nodiscard]] bool is_home_of(std::span<const Slot> slots) const { return is_home_of(slots[0]); }
+  [[nodiscard]] bool is_home_of(Slot slot) const { return model_->share.home[node_of(slot)]; }
 
   /// Adds a force on any DOF to this rank's part of a load vector.
   void add_force(std::span<double> load, Slot slot, double value) const;
   /// The displacement of any DOF, from the values of all equations.
   [[nodiscard]] double value_at(std::span<const double> all, Slot slot) const;
+
+  /// The displacements of all DOFs that this rank holds, by slot, from each rank's own equations. Collective.
+  [[nodiscard]] Vector held_values(std::span<const double> local) const;
 
  private:
   const Model* model_;

@@ -176,22 +176,22 @@ void fill_force_sum(const Structure& structure, const ProbeSpec& spec, Probe& pr
   rows.finish(probe, !spec.elastic);
 }
 
-/// The work of a load in the virtual motion of a force sum.
+/// This rank's share of the work of a load in the virtual motion of a force sum.
 double applied_work(const Structure& structure, const ProbeSpec& spec, const Load& load) {
   const Model& model = structure.model();
   const VirtualMotion motion(structure.numbering, spec);
   double work = 0;
   for (const NodalForce& force : load.forces) {
-    const double travel = motion.at(force.slot);
+    const double travel = structure.numbering.is_home_of(force.slot) ? motion.at(force.slot) : 0;
     if (travel != 0 && motion.counts_load_on(model, force.cell)) work += force.value * travel;
   }
   if (norm(load.gravity) == 0) return work;
   motion.for_each_element(model, [&](const ElementSet& /*set*/, Index cell, const auto& /*slots*/, const Vector& w) {
-    work += local_dot(w, element_weight(model, cell, load.gravity));
+    if (model.is_home(cell)) work += local_dot(w, element_weight(model, cell, load.gravity));
   });
   if (!motion.counts(no_cell)) return work;
   for (const NodalMass& mass : model.masses) {
-    for (int axis = 0; axis < 3; ++axis)
+    for (int axis = 0; axis < 3 && model.share.home[mass.node]; ++axis)
       work += mass.mass[axis] * load.gravity[axis] * motion.at(slot_of(mass.node, axis));
   }
   return work;
@@ -207,7 +207,7 @@ Probe probe_rows(const Structure& structure, const ProbeSpec& spec) {
   RowBuilder row(structure.numbering);
   for (const WeightedSlot& term : spec.terms) row.add(term.slot, term.weight);
   const auto at_node = [&] {
-    if (spec.terms.empty()) row.add(slot_of(spec.nodes[0], spec.dof), 1);
+    if (!spec.nodes.empty()) row.add(slot_of(spec.nodes[0], spec.dof), 1);
     return row.finish();
   };
   switch (spec.quantity) {
@@ -218,7 +218,7 @@ Probe probe_rows(const Structure& structure, const ProbeSpec& spec) {
     case Quantity::relative_acceleration:
     case Quantity::absolute_acceleration: probe.acceleration = at_node(); break;
     case Quantity::drift_ratio:
-      if (spec.terms.empty()) {
+      if (!spec.nodes.empty()) {
         row.add(slot_of(spec.nodes[1], spec.dof), 1 / spec.height);
         row.add(slot_of(spec.nodes[0], spec.dof), -1 / spec.height);
       }
@@ -254,7 +254,7 @@ Probe probe_rows(const Structure& structure, const ProbeSpec& spec) {
 double load_offset(const Structure& structure, const ProbeSpec& spec, const Load& load) {
   // A cut is inside the structure, so even its elastic force needs the loads on the elements beside it.
   if (spec.quantity == Quantity::section_cut || (spec.quantity == Quantity::reaction && !spec.elastic)) {
-    return -applied_work(structure, spec, load);
+    return -sum_over(structure.numbering.layout().comm, applied_work(structure, spec, load));
   }
   if (spec.points.empty()) return 0;
   const MemberLoads members(structure.model(), load);

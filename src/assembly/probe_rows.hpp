@@ -7,6 +7,7 @@ namespace strutt {
 Probe probe_rows(const Structure& structure, const ProbeSpec& spec);
 
 /// What a load adds to a probe by itself: forces that go straight into a support or a cut, and fixed-end forces.
+/// Collective.
 double load_offset(const Structure& structure, const ProbeSpec& spec, const Load& load);
 
 /// The force per length of a load on each member, its weight included.

@@ -4,7 +4,7 @@ namespace strutt {
 
 Vector Structure::prestress_of(Index cell) const {
   Vector displacement;
-  for (const Slot slot : element_slots(model(), cell)) displacement.push_back(numbering.value_at(prestress, slot));
+  for (const Slot slot : element_slots(model(), cell)) displacement.push_back(prestress[slot]);
   return displacement;
 }
 

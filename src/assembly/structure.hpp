@@ -16,7 +16,7 @@ namespace strutt {
 struct Structure {
   const Numbering& numbering;
   const std::vector<ProbeSpec>& probes;
-  /// The displacements of all equations that give the geometric stiffness; empty without P-delta.
+  /// The displacements, by slot, that give the geometric stiffness; empty without P-delta.
   Vector prestress;
 
   [[nodiscard]] const Model& model() const { return numbering.model(); }

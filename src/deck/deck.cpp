@@ -4,6 +4,7 @@
 
 #include "base/file.hpp"
 #include "base/limits.hpp"
+#include "deck/fingerprint.hpp"
 #include "deck/readers.hpp"
 #include "deck/schema.hpp"
 #include "deck/seismic.hpp"
@@ -75,6 +76,7 @@ Job parse_deck(const std::string& text, const std::filesystem::path& path, const
   deck::validate(root, deck::deck_spec(), path.parent_path());
 
   Model model = read_model(root);
+  model.share.mesh_digest = mesh_digest(model.mesh);
   Kinematics kinematics(model);
   Job job{std::move(model),
           std::move(kinematics),

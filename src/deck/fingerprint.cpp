@@ -28,6 +28,7 @@ class Digest {
     while (file.read(buffer.data(), std::ssize(buffer)).gcount() > 0)
       add_bytes({buffer.data(), static_cast<std::size_t>(file.gcount())});
   }
+  [[nodiscard]] std::uint64_t value() const { return state_; }
   [[nodiscard]] std::string text() const { return fmt::format("{:016x}", state_); }
 
  private:
@@ -87,10 +88,16 @@ void add_records(Digest& digest, const TransientAnalysis& transient) {
 
 }  // namespace
 
+std::uint64_t mesh_digest(const Mesh& mesh) {
+  Digest digest;
+  add_mesh(digest, mesh);
+  return digest.value();
+}
+
 std::string input_fingerprint(const Job& job) {
   Digest digest;
   add_tree(digest, deck::parse_yaml(job.resolved_deck, ""));
-  add_mesh(digest, job.model.mesh);
+  digest.add_number(job.model.share.mesh_digest);
   for (const Analysis& analysis : job.analyses) {
     if (const auto* transient = std::get_if<TransientAnalysis>(&analysis.options)) add_records(digest, *transient);
   }
@@ -106,7 +113,8 @@ std::string model_fingerprint(const Job& job) {
   }
   // The regions' names and order divide M and K into parts.
   for (const Node& region : root["damping"]["regions"].items) digest.add(region.key);
-  add_mesh(digest, job.model.mesh);
+  digest.add_number(job.model.share.mesh_digest);
+  add_mesh(digest, job.model.mesh);  // a system names nodes by their indices in the piece
   return digest.text();
 }
 

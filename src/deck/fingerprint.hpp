@@ -7,6 +7,9 @@
 /// Short texts that are equal where inputs are. Files count by their content, so a project may move between folders.
 namespace strutt {
 
+/// Of the nodes, cells and groups.
+std::uint64_t mesh_digest(const Mesh& mesh);
+
 /// Of the deck with its overrides, and of every file that it reads.
 std::string input_fingerprint(const Job& job);
 

@@ -137,6 +137,24 @@ Kinematics::Kinematics(const Model& model)
   }
 }
 
+void Kinematics::keep(const std::vector<Index>& targets) {
+  for (std::vector<DofSet>* sets : {&active_, &follows_, &supported_}) {
+    std::vector<DofSet> kept;
+    for (std::size_t node = 0; node < targets.size(); ++node) {
+      if (targets[node] >= 0) kept.push_back((*sets)[node]);
+    }
+    *sets = std::move(kept);
+  }
+  const auto moved = [&](Slot slot) { return slot_of(targets[node_of(slot)], dof_of(slot)); };
+  std::unordered_map<Slot, std::vector<WeightedSlot>> kept;
+  for (auto& [slot, terms] : dependent_) {
+    if (targets[node_of(slot)] < 0) continue;
+    for (WeightedSlot& term : terms) term.slot = moved(term.slot);
+    kept.emplace(moved(slot), std::move(terms));
+  }
+  dependent_ = std::move(kept);
+}
+
 bool moves_along(const Model& model, const Kinematics& kinematics, int axis) {
   if (model.matrices) return !model.matrices->influence[axis].empty();
   for (Index node = 0; node < model.mesh.node_count(); ++node) {

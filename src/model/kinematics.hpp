@@ -18,6 +18,9 @@ class Kinematics {
   /// Resolves chains of constraints. Throws InputError for a cycle, or for a DOF that two rules claim.
   explicit Kinematics(const Model& model);
 
+  /// Moves each node to its index in `targets`, which ascend; a negative one drops it. Masters must stay.
+  void keep(const std::vector<Index>& targets);
+
   [[nodiscard]] DofSet dofs_at(Index node) const { return active_[node]; }
   [[nodiscard]] bool exists(Slot slot) const { return active_[node_of(slot)][dof_of(slot)]; }
   [[nodiscard]] bool is_dependent(Slot slot) const { return follows_[node_of(slot)][dof_of(slot)]; }

@@ -11,6 +11,7 @@
 #include "elements/element.hpp"
 #include "matrices/matrix_file.hpp"
 #include "mesh/mesh.hpp"
+#include "model/share.hpp"
 
 namespace strutt {
 
@@ -73,7 +74,7 @@ struct MatrixModel {
   std::array<std::vector<double>, 3> influence;  ///< empty where not given
 };
 
-/// A validated structure. Every rank holds the same one.
+/// A validated structure: all of it as the deck is read, and then a rank's piece.
 struct Model {
   std::string title;
   Where where;
@@ -90,6 +91,10 @@ struct Model {
   std::vector<Link> links;
   std::optional<MatrixModel> matrices;
   int part_count = first_region_part;
+  Share share;
+
+  /// Whether this is the one rank that accounts for the cell.
+  [[nodiscard]] bool is_home(Index cell) const { return share.home[mesh.cell_nodes(cell)[0]]; }
 
   /// Null for a cell without one.
   [[nodiscard]] const Element* element_of(Index cell) const {

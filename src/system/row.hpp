@@ -14,7 +14,7 @@ struct GroundWeight {
   double weight;
 };
 
-/// A linear function of a displacement, velocity or acceleration: this rank's equations, and the ground on every rank.
+/// A linear function of a displacement, velocity or acceleration: this rank's equations and home nodes' ground.
 struct Row {
   std::vector<std::int32_t> index;
   Vector weight;

@@ -1,0 +1,132 @@
+#include "assembly/divide.hpp"
+
+#include <malloc.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "assembly/numbering.hpp"
+#include "linalg/partition.hpp"
+#include "model/piece.hpp"
+
+namespace strutt {
+namespace {
+
+constexpr int no_rank = -1;
+
+int free_dofs(const Kinematics& kinematics, Index node) {
+  int count = 0;
+  for (int dof = 0; dof < dofs_per_node; ++dof) count += kinematics.is_free(slot_of(node, dof)) ? 1 : 0;
+  return count;
+}
+
+/// Passes on the vertices that each element, link and matrix entry couples.
+void for_each_coupling(const Model& model, const Kinematics& kinematics, const std::vector<std::int32_t>& vertex_of,
+                       const CliqueSink& sink) {
+  std::vector<std::int32_t> clique;
+  const auto couple = [&](const std::vector<Slot>& slots) {
+    clique.clear();
+    for (const Slot slot : slots) {
+      kinematics.expand(slot, [&](Slot driver, double /*weight*/) {
+        const std::int32_t vertex = vertex_of[node_of(driver)];
+        if (kinematics.is_free(driver) && (clique.empty() || clique.back() != vertex)) clique.push_back(vertex);
+      });
+    }
+    sink(clique);
+  };
+  for (const ElementSet& set : model.elements) {
+    for (const Index cell : set.cells) couple(element_slots(model, cell));
+  }
+  for (const Link& link : model.links) {
+    std::vector<Slot> slots;
+    for (const WeightedSlot& term : stretch_terms(link, 0)) slots.push_back(term.slot);
+    couple(slots);
+  }
+  if (!model.matrices) return;
+  for (const SparseEntries::Entry& entry : model.matrices->stiffness.entries) {
+    if (entry.row < entry.column) couple({slot_of(entry.row, 0), slot_of(entry.column, 0)});
+  }
+}
+
+/// The rank of each node that has equations.
+std::vector<int> owners_of_equations(const Job& job, const std::vector<Index>& by_id, MPI_Comm comm) {
+  std::vector<int> weights;
+  std::vector<std::int32_t> vertex_of(by_id.size(), -1);
+  for (const Index node : by_id) {
+    const int free = free_dofs(job.kinematics, node);
+    if (free == 0) continue;
+    vertex_of[node] = static_cast<std::int32_t>(weights.size());
+    weights.push_back(free);
+  }
+  const std::vector<int> ranks = partition(
+      comm, weights, [&](const CliqueSink& sink) { for_each_coupling(job.model, job.kinematics, vertex_of, sink); });
+  std::vector<int> owners(by_id.size(), no_rank);
+  for (const Index node : by_id) owners[node] = vertex_of[node] < 0 ? no_rank : ranks[vertex_of[node]];
+  return owners;
+}
+
+/// A node without equations goes to a master's rank or a neighbour's, which holds it anyway; the rest are dealt out.
+void find_other_homes(const Job& job, int ranks, std::vector<int>& homes) {
+  const Mesh& mesh = job.model.mesh;
+  const std::vector<int> owners = homes;
+  for (Slot slot = 0; slot < slot_of(mesh.node_count(), 0); ++slot) {
+    int& home = homes[node_of(slot)];
+    job.kinematics.expand(slot, [&](Slot driver, double /*weight*/) {
+      if (home == no_rank) home = owners[node_of(driver)];
+    });
+  }
+  for (Index cell = 0; cell < mesh.cell_count(); ++cell) {
+    int neighbour = no_rank;
+    for (const Index node : mesh.cell_nodes(cell)) neighbour = std::max(neighbour, homes[node]);
+    for (const Index node : mesh.cell_nodes(cell)) homes[node] = homes[node] == no_rank ? neighbour : homes[node];
+  }
+  for (Index node = 0; node < mesh.node_count(); ++node) {
+    if (homes[node] == no_rank) homes[node] = static_cast<int>(std::int64_t{node} * ranks / mesh.node_count());
+  }
+}
+
+void place_nodes(Job& job, MPI_Comm comm) {
+  const std::vector<Index> by_id = nodes_by_id(job.model.mesh);
+  std::vector<int> homes = owners_of_equations(job, by_id, comm);
+  find_other_homes(job, size_of(comm), homes);
+  std::vector<std::int64_t> next(size_of(comm) + 1);
+  for (const Index node : by_id) next[homes[node] + 1] += free_dofs(job.kinematics, node);
+  std::partial_sum(next.begin(), next.end(), next.begin());
+
+  Share& share = job.model.share;
+  share.node_count = job.model.mesh.node_count();
+  share.size = job.model.mesh.size();
+  share.node_place.resize(by_id.size());
+  share.first_equation.resize(by_id.size());
+  share.home.resize(by_id.size());
+  const int rank = rank_of(comm);
+  for (Index place = 0; place < share.node_count; ++place) {
+    const Index node = by_id[place];
+    share.node_place[node] = place;
+    share.home[node] = homes[node] == rank;
+    share.first_equation[node] = next[homes[node]];
+    next[homes[node]] += free_dofs(job.kinematics, node);
+  }
+}
+
+void place_elements(Model& model) {
+  Share& share = model.share;
+  for (const int set : model.set_of_cell) share.element_place.push_back(set < 0 ? -1 : share.element_count++);
+  for (const ElementSet& set : model.elements) share.set_sizes.push_back(static_cast<Index>(set.cells.size()));
+}
+
+}  // namespace
+
+Job divide(Job job, MPI_Comm comm) {
+  place_nodes(job, comm);
+  place_elements(job.model);
+  return job;
+}
+
+std::int64_t equation_count(const Job& job) {
+  std::int64_t count = 0;
+  for (Index node = 0; node < job.model.mesh.node_count(); ++node) count += free_dofs(job.kinematics, node);
+  return count;
+}
+
+}  // namespace strutt

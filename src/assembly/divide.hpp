@@ -1,0 +1,16 @@
+#pragma once
+
+#include <mpi.h>
+
+#include "model/job.hpp"
+
+namespace strutt {
+
+/// Partitions the nodes and numbers the equations: a node's are neighbours on one rank, and a rank's nodes ascend by
+/// id. Every rank passes the same whole job, and gets its own piece of it, with Model::share filled in. Collective.
+Job divide(Job job, MPI_Comm comm);
+
+/// The free DOFs of a whole job.
+std::int64_t equation_count(const Job& job);
+
+}  // namespace strutt

@@ -1,0 +1,209 @@
+#include "model/piece.hpp"
+
+#include <algorithm>
+
+namespace strutt {
+namespace {
+
+/// Maps the nodes or cells of the whole model to those of the piece.
+class Renumbering {
+ public:
+  Renumbering() = default;
+  explicit Renumbering(const std::vector<bool>& held) : to_(held.size(), -1) {
+    for (Index old = 0; old < std::ssize(held); ++old) {
+      if (!held[old]) continue;
+      to_[old] = static_cast<Index>(from_.size());
+      from_.push_back(old);
+    }
+  }
+
+  [[nodiscard]] const std::vector<Index>& held() const { return from_; }
+  [[nodiscard]] const std::vector<Index>& targets() const { return to_; }
+
+  /// False, with `index` unchanged, for one that is not held.
+  template <typename Integer>
+  bool move(Integer& index) const {
+    if (to_[index] < 0) return false;
+    index = to_[index];
+    return true;
+  }
+
+  /// The values of those that are held; none of none.
+  template <typename Value>
+  void pick(std::vector<Value>& values) const {
+    if (values.empty()) return;
+    std::vector<Value> picked;
+    picked.reserve(from_.size());
+    for (const Index old : from_) picked.push_back(values[old]);
+    values = std::move(picked);
+  }
+
+ private:
+  std::vector<Index> to_;
+  std::vector<Index> from_;
+};
+
+/// Keeps the items for which `renumber`, which may change them, returns true, and frees the memory of the others.
+template <typename Item, typename Renumber>
+void keep_if(std::vector<Item>& items, Renumber renumber) {
+  std::vector<Item> kept;
+  for (Item& item : items) {
+    if (renumber(item)) kept.push_back(std::move(item));
+  }
+  items = std::move(kept);
+}
+
+bool sums_forces(const ProbeSpec& spec) {
+  return spec.quantity == Quantity::reaction || spec.quantity == Quantity::section_cut;
+}
+
+class Cutter {
+ public:
+  explicit Cutter(Job& job) : job_(job), model_(job.model), near_(model_.share.home) {
+    for (const auto& [slot, terms] : job.kinematics.dependent()) {
+      const auto is_home = [&](const WeightedSlot& term) { return model_.share.home[node_of(term.slot)]; };
+      if (std::ranges::any_of(terms, is_home)) near_[node_of(slot)] = true;
+    }
+    cells_ = Renumbering(held_cells());
+    nodes_ = Renumbering(held_nodes());
+  }
+
+  void cut() {
+    for (ProbeSpec& spec : job_.probes) cut(spec);
+    for (Analysis& analysis : job_.analyses) {
+      keep(analysis.result_cells, cells_);
+      if (auto* options = std::get_if<StaticAnalysis>(&analysis.options)) cut(options->load);
+      if (auto* options = std::get_if<HarmonicAnalysis>(&analysis.options)) cut(options->load);
+      if (auto* options = std::get_if<TransientAnalysis>(&analysis.options)) cut(*options);
+    }
+    job_.kinematics.keep(nodes_.targets());
+    cut_mesh();
+    cut_members();
+    if (model_.matrices) cut(*model_.matrices);
+    nodes_.pick(model_.share.node_place);
+    nodes_.pick(model_.share.first_equation);
+    nodes_.pick(model_.share.home);
+    cells_.pick(model_.share.element_place);
+  }
+
+ private:
+  [[nodiscard]] std::vector<bool> held_cells() const {
+    std::vector<bool> held(model_.mesh.cell_count());
+    for (Index cell = 0; cell < model_.mesh.cell_count(); ++cell)
+      held[cell] = std::ranges::any_of(model_.mesh.cell_nodes(cell), [&](Index node) { return near_[node]; });
+    for (const ProbeSpec& spec : job_.probes) {
+      for (const ResultPoint& point : spec.points) held[point.cell] = true;
+    }
+    return held;
+  }
+
+  [[nodiscard]] std::vector<bool> held_nodes() const {
+    std::vector<bool> held = near_;
+    held[0] = true;  // no piece is empty, so neither is a vector over its nodes
+    for (const Index cell : cells_.held()) {
+      for (const Index node : model_.mesh.cell_nodes(cell)) held[node] = true;
+    }
+    for (const Link& link : model_.links) held[link.second] = held[link.first == ground ? 0 : link.first] = true;
+    for (const Constraint& constraint : model_.constraints) held[constraint.master] = true;
+    for (const ProbeSpec& spec : job_.probes) {
+      for (const Index node : spec.nodes) held[node] = held[node] || !sums_forces(spec);
+    }
+    for (const auto& [slot, terms] : job_.kinematics.dependent()) {
+      for (const WeightedSlot& term : terms) held[node_of(term.slot)] = held[node_of(term.slot)] || held[node_of(slot)];
+    }
+    if (!model_.matrices) return held;
+    for (const SparseEntries* matrix :
+         {&model_.matrices->stiffness, &model_.matrices->mass, &model_.matrices->damping}) {
+      for (const SparseEntries::Entry& entry : matrix->entries)
+        held[entry.column] = held[entry.column] || near_[entry.row];
+    }
+    return held;
+  }
+
+  static void keep(std::vector<Index>& indices, const Renumbering& renumbering) {
+    keep_if(indices, [&](Index& index) { return renumbering.move(index); });
+  }
+
+  /// False for a DOF on which a force or a weight means nothing to this rank.
+  bool move_near(Slot& slot) const {
+    if (!near_[node_of(slot)]) return false;
+    slot = slot_of(nodes_.targets()[node_of(slot)], dof_of(slot));
+    return true;
+  }
+
+  void cut(ProbeSpec& spec) const {
+    keep(spec.nodes, nodes_);
+    keep(spec.cells, cells_);
+    keep_if(spec.terms, [&](WeightedSlot& term) { return move_near(term.slot); });
+    for (ResultPoint& point : spec.points) cells_.move(point.cell);
+  }
+
+  void cut(Load& load) const {
+    keep_if(load.forces, [&](NodalForce& force) {
+      return move_near(force.slot) && (force.cell == no_cell || cells_.move(force.cell));
+    });
+    keep_if(load.members, [&](MemberLoad& member) { return cells_.move(member.cell); });
+    load.weights = std::vector<NodalForce>();
+  }
+
+  void cut(TransientAnalysis& options) const {
+    for (TimedLoad& timed : options.loads) cut(timed.load);
+    for (SupportMotion& motion : options.support_motions) keep(motion.nodes, nodes_);
+    keep_if(options.initial, [&](InitialValue& value) { return move_near(value.slot); });
+  }
+
+  void cut(MatrixModel& matrices) const {
+    for (SparseEntries* matrix : {&matrices.stiffness, &matrices.mass, &matrices.damping}) {
+      keep_if(matrix->entries, [&](SparseEntries::Entry& entry) {
+        return near_[entry.row] && nodes_.move(entry.row) && nodes_.move(entry.column);
+      });
+    }
+    for (std::vector<double>& influence : matrices.influence) nodes_.pick(influence);
+  }
+
+  void cut_mesh() {
+    const Mesh& whole = model_.mesh;
+    Mesh piece;
+    for (const Index node : nodes_.held()) piece.add_node(whole.node_id(node), whole.point(node), {});
+    for (const Index index : cells_.held()) {
+      Cell cell = whole.cell(index);
+      cell.file = piece.add_file(whole.cell_origin(index).file);
+      std::vector<Index> nodes(whole.cell_nodes(index).begin(), whole.cell_nodes(index).end());
+      for (Index& node : nodes) nodes_.move(node);
+      piece.add_cell(cell, nodes);
+    }
+    model_.mesh = std::move(piece);
+  }
+
+  void cut_members() {
+    for (ElementSet& set : model_.elements) keep(set.cells, cells_);
+    cells_.pick(model_.set_of_cell);
+    std::map<Index, std::bitset<3>> straight_sides;
+    for (const auto& [cell, sides] : model_.straight_sides) {
+      if (Index held = cell; cells_.move(held)) straight_sides.emplace(held, sides);
+    }
+    model_.straight_sides = std::move(straight_sides);
+    keep_if(model_.masses, [&](NodalMass& mass) { return near_[mass.node] && nodes_.move(mass.node); });
+    nodes_.pick(model_.fixed);
+    for (Constraint& constraint : model_.constraints) {
+      nodes_.move(constraint.master);
+      keep(constraint.nodes, nodes_);
+    }
+    for (Link& link : model_.links) {
+      if (link.first != ground) nodes_.move(link.first);
+      nodes_.move(link.second);
+    }
+  }
+
+  Job& job_;
+  Model& model_;
+  std::vector<bool> near_;  ///< for each node of the whole: it is a home node, or moves with one
+  Renumbering cells_;
+  Renumbering nodes_;
+};
+
+}  // namespace
+
+void keep_piece(Job& job) { Cutter(job).cut(); }
+
+}  // namespace strutt

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "mesh/mesh.hpp"
+
+namespace strutt {
+
+/// Where the nodes and cells that a rank holds stand in the whole model.
+///
+/// Each node has one home rank, which owns its equations and accounts for it in sums and in output. A rank holds every
+/// cell that touches or moves with one of its home nodes, and the masters that move what it holds. All ranks hold the
+/// links, the constraints' masters, and the nodes and cells of point probes. What is held keeps its order.
+struct Share {
+  Index node_count = 0;  ///< of the whole model, as are the next four
+  Index element_count = 0;
+  std::vector<Index> set_sizes;  ///< the cells of each of Model::elements
+  double size = 0;               ///< the diagonal of the bounding box
+  std::uint64_t mesh_digest = 0;
+
+  std::vector<Index> node_place;             ///< among all nodes, by ascending id
+  std::vector<bool> home;                    ///< for each node: whether this rank is its home
+  std::vector<std::int64_t> first_equation;  ///< for each node; its free DOFs follow in their order
+  std::vector<Index> element_place;          ///< for each cell: among all that have an element; -1 without one
+};
+
+}  // namespace strutt
