@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <map>
 
+#include "app/ritz_search.hpp"
+
 namespace strutt {
 namespace {
 
 using Method = TransientAnalysis::Method;
 using Indices = std::vector<std::size_t>;
-
-/// Beyond this, a dense step costs about what a sparse one does.
-constexpr std::size_t largest_basis = 1200;
 
 /// How shakings are integrated.
 struct Engine {
@@ -40,7 +39,11 @@ class Campaign {
       return finished(in_basis(*reduction), pass(in_basis(*reduction), all_, 1, true));
     }
     if (options_.method == Method::ritz) {
-      if (std::optional<Outcome> outcome = by_ritz()) return std::move(*outcome);
+      const auto in_ritz_basis = [&](const Reduction& reduction, const Indices& indices, bool writes) {
+        return pass(writes ? in_basis(reduction) : Engine{&shaker_, &reduction, true}, indices, 1, writes);
+      };
+      if (std::optional<RitzRun> run = search_ritz_basis(shaker_, all_, in_ritz_basis))
+        return finished(in_basis(*run->reduction), std::move(run->outcome));
     }
     session_.release_factors();
     const int ranks = size_of(session_.comm);
@@ -66,46 +69,6 @@ class Campaign {
   /// Fields need every rank's rows of the basis, so with them all ranks take the same small steps.
   [[nodiscard]] Engine in_basis(const Reduction& reduction) const {
     return {&shaker_, &reduction, !shaker_.watches_fields()};
-  }
-
-  [[nodiscard]] Indices beyond_tolerance(const Outcome& outcome, Indices indices) const {
-    std::erase_if(indices, [&](std::size_t i) {
-      return !outcome.results[i].failure.empty() || outcome.results[i].basis_error <= options_.tolerance;
-    });
-    return indices;
-  }
-
-  /// The basis grows on a few pilots, without output. A shaking that then misses the tolerance becomes a pilot.
-  std::optional<Outcome> by_ritz() {
-    std::unique_ptr<RitzBasis> basis;
-    std::unique_ptr<Reduction> reduction;
-    Indices pilots{*std::ranges::min_element(
-        all_, {}, [&](std::size_t i) { return std::pair(options_.shakings[i].dt, options_.shakings[i].steps); })};
-    // Every trial projects the whole system, and a large model seldom does with a small basis.
-    for (std::size_t size = std::clamp<std::size_t>(shaker_.state.system.layout.total / 128, 32, 224);;) {
-      try {
-        supervise(session_.comm, [&] {
-          if (!basis)
-            basis = std::make_unique<RitzBasis>(shaker_.state.cache, shaker_.state.damping(), shaker_.loading,
-                                                shaker_.sudden_patterns());
-          for (Indices failing = pilots; !failing.empty(); size = basis->size() + basis->size() / 2 + 1) {
-            if (basis->size() >= largest_basis || (!basis->grow_to(std::min(size, largest_basis)) && reduction)) {
-              fail("{} vectors do not reach the tolerance of {:g}", basis->size(), options_.tolerance);
-            }
-            reduction = basis->reduce();
-            failing = beyond_tolerance(pass({&shaker_, reduction.get(), true}, pilots, 1, false), pilots);
-          }
-        });
-      } catch (const AnalysisError& error) {
-        session_.log.warn({"ritz_went_direct",
-                           fmt::format("{}: {}, so the direct method is used", shaker_.analysis.name, error.what())});
-        return std::nullopt;
-      }
-      Outcome outcome = pass(in_basis(*reduction), all_, 1, true);
-      pilots = options_.suite ? beyond_tolerance(outcome, all_) : Indices();
-      if (pilots.empty()) return finished(in_basis(*reduction), std::move(outcome));
-      pilots = {*std::ranges::max_element(pilots, {}, [&](std::size_t i) { return outcome.results[i].basis_error; })};
-    }
   }
 
   /// Richardson's estimate, for a scheme of the second order or, with gamma above ½ in Newmark's, of the first.

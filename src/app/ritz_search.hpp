@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/shake.hpp"
+
+namespace strutt {
+
+/// Integrates these shakings in a basis, with their files and fields where `writes` is set. Collective.
+using PassInBasis = std::function<Outcome(const Reduction&, const std::vector<std::size_t>& shakings, bool writes)>;
+
+/// A basis that meets the tolerance, and what the shakings gave in it.
+struct RitzRun {
+  std::unique_ptr<Reduction> reduction;
+  Outcome outcome;
+};
+
+/// The basis grows on a few pilots, without output. A shaking that then misses the tolerance becomes a pilot. Where no
+/// basis will do, it warns and gives nothing. Collective.
+std::optional<RitzRun> search_ritz_basis(Shaker& shaker, const std::vector<std::size_t>& shakings,
+                                         const PassInBasis& pass);
+
+}  // namespace strutt
