@@ -202,7 +202,7 @@ struct Hdf5File::State {
   }
 
   template <typename Value>
-  std::vector<Value> read(const std::string& name, hid_t type) {
+  std::vector<Value> read(const std::string& name, hid_t type, std::optional<Slice> slice = {}) {
     drain(name);
     std::vector<Value> values;
     run(name, [&] {
@@ -211,8 +211,19 @@ struct Hdf5File::State {
       if (std::is_integral_v<Value> && (H5Tget_class(stored) != H5T_INTEGER || H5Tget_size(stored) > sizeof(Value))) {
         give_up(fmt::format("{}: its values are not integers of at most {} bits", name, 8 * sizeof(Value)));
       }
-      values.resize(check(H5Sget_simple_extent_npoints(own(H5Dget_space(set)))));
-      if (!values.empty()) check(H5Dread(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
+      const Handle source = own(H5Dget_space(set));
+      if (slice) {
+        Extents count(check(H5Sget_simple_extent_ndims(source)));
+        check(H5Sget_simple_extent_dims(source, count.data(), nullptr));
+        if (count.empty() || slice->first + slice->count > count[0]) give_up(name + ": it has too few rows");
+        if (slice->count == 0) return;
+        Extents start(count.size());
+        start[0] = slice->first;
+        count[0] = slice->count;
+        check(H5Sselect_hyperslab(source, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
+      }
+      values.resize(check(H5Sget_select_npoints(source)));
+      if (!values.empty()) check(H5Dread(set, type, space({values.size()}), source, H5P_DEFAULT, values.data()));
     });
     return values;
   }
@@ -393,12 +404,12 @@ Hdf5File::Attribute Hdf5File::attribute(const std::string& object, const std::st
   return value;
 }
 
-std::vector<double> Hdf5File::read_doubles(const std::string& name) const {
-  return state_->read<double>(name, H5T_NATIVE_DOUBLE);
+std::vector<double> Hdf5File::read_doubles(const std::string& name, std::optional<Slice> slice) const {
+  return state_->read<double>(name, H5T_NATIVE_DOUBLE, slice);
 }
 
-std::vector<std::int64_t> Hdf5File::read_integers(const std::string& name) const {
-  return state_->read<std::int64_t>(name, H5T_NATIVE_INT64);
+std::vector<std::int64_t> Hdf5File::read_integers(const std::string& name, std::optional<Slice> slice) const {
+  return state_->read<std::int64_t>(name, H5T_NATIVE_INT64, slice);
 }
 
 std::vector<std::uint8_t> Hdf5File::read_bytes(const std::string& name) const {

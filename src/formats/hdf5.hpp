@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,6 +20,11 @@ class Hdf5File {
   /// Extents, slowest first: values are row-major. A Block's values() have the shape {columns, rows}.
   using Shape = std::vector<std::size_t>;
   using Attribute = std::variant<std::string, std::int64_t, double>;
+  /// Some rows of a dataset.
+  struct Slice {
+    std::size_t first;
+    std::size_t count;
+  };
 
   /// Replaces any file at `path`.
   static Hdf5File create(const std::filesystem::path& path);
@@ -58,8 +64,8 @@ class Hdf5File {
   [[nodiscard]] bool contains(const std::string& name) const;
   [[nodiscard]] Shape shape(const std::string& name) const;
   [[nodiscard]] Attribute attribute(const std::string& object, const std::string& key) const;
-  [[nodiscard]] std::vector<double> read_doubles(const std::string& name) const;
-  [[nodiscard]] std::vector<std::int64_t> read_integers(const std::string& name) const;
+  [[nodiscard]] std::vector<double> read_doubles(const std::string& name, std::optional<Slice> slice = {}) const;
+  [[nodiscard]] std::vector<std::int64_t> read_integers(const std::string& name, std::optional<Slice> slice = {}) const;
   [[nodiscard]] std::vector<std::uint8_t> read_bytes(const std::string& name) const;
   [[nodiscard]] std::string read_text(const std::string& name) const;
 
