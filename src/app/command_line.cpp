@@ -124,6 +124,11 @@ class Arguments {
     CLI::App& mesh = add("mesh", "Describe a mesh file", {{}, [this] { return describe_mesh(mesh_, json_); }});
     mesh.add_option("file", mesh_, "The mesh")->required();
     mesh.add_flag("--json", json_, "Print JSON");
+
+    CLI::App& convert = add("convert", "Write a mesh file in the native form, which ranks read in slices",
+                            {{}, [this] { return convert_mesh(mesh_, native_mesh_); }});
+    convert.add_option("file", mesh_, "The mesh")->required();
+    convert.add_option("target", native_mesh_, "The file to write, such as model.h5")->required();
   }
 
   void add_rayleigh() {
@@ -154,6 +159,7 @@ class Arguments {
   RecordQuery record_;
   RayleighQuery rayleigh_;
   std::filesystem::path mesh_;
+  std::filesystem::path native_mesh_;
   std::string example_;
   std::filesystem::path example_folder_;
   bool json_ = false;

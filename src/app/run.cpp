@@ -4,11 +4,11 @@
 
 #include "app/analyses.hpp"
 #include "app/audit.hpp"
+#include "app/read_job.hpp"
 #include "app/record_parts.hpp"
 #include "base/file.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "deck/deck.hpp"
 #include "linalg/runtime.hpp"
 #include "output/damping_output.hpp"
 #include "output/matrix_export.hpp"
@@ -148,9 +148,7 @@ void with_session(MPI_Comm comm, const RunRequest& request, const std::function<
   share_cores(comm);
   supervise(comm, [&] {
     Log log = log_for(comm, request);
-    std::unique_ptr<Job> job;
-    together(comm, [&] { job = std::make_unique<Job>(read_deck(request.deck, request.overrides)); });
-    Session session(std::move(*job), comm, log);
+    Session session(read_job(comm, request.deck, request.overrides), comm, log);
     check_job(session);
     work(session);
   });

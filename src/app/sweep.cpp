@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "app/parts.hpp"
+#include "app/read_job.hpp"
 #include "app/record_parts.hpp"
 #include "app/session.hpp"
 #include "base/file.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "deck/deck.hpp"
 #include "linalg/memo.hpp"
 #include "output/comparison.hpp"
 
@@ -135,7 +135,7 @@ class Sweeper {
     for_each_case([&](std::size_t index) {
       const RunRequest request = request_for(index);
       on_first_rank(comm_, [&] {
-        const Job job = read_deck(request.deck, request.overrides);
+        const Job job = read_job(MPI_COMM_SELF, request.deck, request.overrides);
         note_units(job);
         const fs::path file = request.folder / "summary.json";
         const std::string summary = fs::exists(file) ? read_file(file, limits::deck_bytes) : "";

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "deck/spec.hpp"
+#include "formats/native_mesh.hpp"
 #include "mesh/read_mesh.hpp"
 #include "output/damping_output.hpp"
 
@@ -14,6 +15,12 @@ namespace {
 void print_warnings(const std::vector<Warning>& warnings) {
   Log log(Log::Voice::warnings);
   for (const Warning& warning : warnings) log.warn(warning);
+}
+
+Mesh read_any_mesh(const std::filesystem::path& file) {
+  Mesh mesh = is_native_mesh(file) ? mesh_of(read_mesh_slice(file, 0, 1), file.string()) : read_mesh(file);
+  print_warnings(mesh.warnings);
+  return mesh;
 }
 
 /// As in a deck: 0.02 or 2%.
@@ -27,8 +34,7 @@ double ratio_from(const std::string& text) {
 }  // namespace
 
 std::string describe_mesh(const std::filesystem::path& file, bool as_json) {
-  const Mesh mesh = read_mesh(file);
-  print_warnings(mesh.warnings);
+  const Mesh mesh = read_any_mesh(file);
   std::map<CellType, std::int64_t> counts;
   for (Index cell = 0; cell < mesh.cell_count(); ++cell) {
     if (!mesh.cell(cell).derived) ++counts[mesh.cell(cell).type];
@@ -50,6 +56,15 @@ std::string describe_mesh(const std::filesystem::path& file, bool as_json) {
   }
   json["groups"].set(names);
   return as_json ? json.text() : text;
+}
+
+std::string convert_mesh(const std::filesystem::path& file, const std::filesystem::path& target) {
+  if (std::error_code ignored; std::filesystem::exists(target, ignored) && !is_native_mesh(target))
+    reject({target.string()}, "this exists and is no native mesh, so it is not replaced; choose another name");
+  const Mesh mesh = read_any_mesh(file);
+  write_native_mesh(target, mesh);
+  return fmt::format("{} holds {} nodes and {} group(s). Name it as `mesh.file` in place of {}.\n", target.string(),
+                     mesh.node_count(), mesh.groups.size(), file.string());
 }
 
 std::string describe_rayleigh(const RayleighQuery& query) {

@@ -21,6 +21,8 @@ struct RecordQuery {
 std::string describe_record(const RecordQuery& query);
 
 std::string describe_mesh(const std::filesystem::path& file, bool json);
+/// Writes any mesh file in the native form.
+std::string convert_mesh(const std::filesystem::path& file, const std::filesystem::path& target);
 
 struct RayleighQuery {
   std::vector<double> frequencies;

@@ -15,7 +15,7 @@ namespace {
 
 using deck::Node;
 
-Model read_model(const Node& root) {
+Model read_model(const Node& root, std::optional<Mesh> mesh) {
   Model model;
   model.title = root["title"].text;
   model.where = root[root.has("mesh") ? "mesh" : "matrices"].where();
@@ -31,7 +31,7 @@ Model read_model(const Node& root) {
   }
   if (root.has("dofs")) model.dofs = deck::dof_set(root["dofs"]);
   model.mass_kind = root["mass_matrix"].text == "lumped" ? MassKind::lumped : MassKind::consistent;
-  model.mesh = deck::read_deck_mesh(root);
+  model.mesh = deck::read_deck_mesh(root, std::move(mesh));
   deck::read_elements(root, model);
   deck::read_masses(root, model);
   deck::read_constraints(root, model);
@@ -68,14 +68,17 @@ void warn_of_idle_supports(const Node& root, Job& job) {
 
 }  // namespace
 
-Job parse_deck(const std::string& text, const std::filesystem::path& path, const std::vector<std::string>& overrides) {
-  Node root = deck::parse_yaml(text, path.string());
+Node open_deck(const std::filesystem::path& path, const std::vector<std::string>& overrides) {
+  Node root = deck::parse_yaml(decode_text(read_file(path, limits::deck_bytes), path.string()), path.string());
   for (const std::string& assignment : overrides) deck::apply_override(root, assignment);
   if (!root["sweep"].items.empty()) reject(root["sweep"].where(), "a job is one case of a sweep; set `sweep` to {{}}");
   std::erase_if(root.items, [](const Node& item) { return item.key == "sweep"; });
   deck::validate(root, deck::deck_spec(), path.parent_path());
+  return root;
+}
 
-  Model model = read_model(root);
+Job job_of(Node root, std::optional<Mesh> mesh) {
+  Model model = read_model(root, std::move(mesh));
   model.share.mesh_digest = mesh_digest(model.mesh);
   Kinematics kinematics(model);
   Job job{std::move(model),
@@ -100,10 +103,6 @@ Job parse_deck(const std::string& text, const std::filesystem::path& path, const
   deck::read_analyses(root, job);
   job.resolved_deck = deck::emit_yaml(root);
   return job;
-}
-
-Job read_deck(const std::filesystem::path& path, const std::vector<std::string>& overrides) {
-  return parse_deck(decode_text(read_file(path, limits::deck_bytes), path.string()), path, overrides);
 }
 
 }  // namespace strutt

@@ -1,18 +1,20 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "deck/node.hpp"
 #include "model/job.hpp"
 
+/// Both functions throw InputError.
 namespace strutt {
 
-/// Reads a deck and every file that it names, with KEY=VALUE overrides. Throws InputError.
-Job read_deck(const std::filesystem::path& path, const std::vector<std::string>& overrides = {});
+/// A deck with its KEY=VALUE overrides and its defaults, checked against the schema.
+deck::Node open_deck(const std::filesystem::path& path, const std::vector<std::string>& overrides);
 
-/// The same for a deck's text. `path` names it in messages, and its folder is where other files are looked for.
-Job parse_deck(const std::string& text, const std::filesystem::path& path,
-               const std::vector<std::string>& overrides = {});
+/// Reads every file that an open deck names. `mesh` stands for the mesh file, where the caller has read that.
+Job job_of(deck::Node root, std::optional<Mesh> mesh);
 
 }  // namespace strutt

@@ -156,9 +156,10 @@ std::vector<Index> nodes_in_box(const Mesh& mesh, const Node& box, double tolera
 
 }  // namespace
 
-Mesh read_deck_mesh(const Node& deck) {
+Mesh read_deck_mesh(const Node& deck, std::optional<Mesh> from_file) {
   const Node& entry = deck["mesh"];
-  Mesh mesh = entry.has("file") ? read_mesh(entry["file"].text, entry["file"].where()) : Mesh();
+  if (!from_file && entry.has("file")) from_file = read_mesh(entry["file"].text, entry["file"].where());
+  Mesh mesh = std::move(from_file).value_or(Mesh());
   if (entry.has("scale")) {
     if (!entry.has("file")) reject(entry["scale"].where(), "`scale` applies to a mesh `file`, and there is none");
     mesh.scale(entry["scale"].number());

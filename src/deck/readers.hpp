@@ -6,7 +6,8 @@
 /// From a validated deck to a Job, part by part. Each throws InputError for what the schema cannot see.
 namespace strutt::deck {
 
-Mesh read_deck_mesh(const Node& deck);
+/// `from_file` is the mesh file's content, where that has been read already.
+Mesh read_deck_mesh(const Node& deck, std::optional<Mesh> from_file);
 void read_matrices(const Node& deck, Model& model);
 void read_elements(const Node& deck, Model& model);
 void read_masses(const Node& deck, Model& model);
