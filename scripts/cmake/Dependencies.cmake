@@ -11,8 +11,19 @@ set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS C CXX)
 pkg_check_modules(PETSC REQUIRED IMPORTED_TARGET PETSc>=3.18 SLEPc>=3.18)
 
+# What is installed with PETSc, by its own configure or by conda, goes before the system's copies.
+list(APPEND CMAKE_PREFIX_PATH ${PETSC_PETSc_PREFIX})
+
 # The HDF5 that PETSc links. find_package(HDF5) picks the serial library once VTK has been found.
-pkg_search_module(PARALLEL_HDF5 REQUIRED IMPORTED_TARGET hdf5-mpi hdf5-openmpi hdf5-mpich hdf5)
+if(NOT EXISTS ${PETSC_PETSc_PREFIX}/lib/pkgconfig/hdf5.pc)
+  set(parallel_names hdf5-mpi hdf5-openmpi hdf5-mpich)
+endif()
+pkg_search_module(PARALLEL_HDF5 REQUIRED IMPORTED_TARGET ${parallel_names} hdf5)
+find_file(HDF5_SETTINGS H5pubconf.h HINTS ${PARALLEL_HDF5_INCLUDE_DIRS} REQUIRED)
+file(STRINGS ${HDF5_SETTINGS} hdf5_is_parallel REGEX "define H5_HAVE_PARALLEL 1")
+if(NOT hdf5_is_parallel)
+  message(FATAL_ERROR "The HDF5 of ${HDF5_SETTINGS} was built without MPI. Put a parallel one on PKG_CONFIG_PATH.")
+endif()
 add_library(Strutt::Hdf5 INTERFACE IMPORTED)
 target_link_libraries(Strutt::Hdf5 INTERFACE PkgConfig::PARALLEL_HDF5 MPI::MPI_CXX)
 
@@ -24,7 +35,11 @@ target_link_libraries(Strutt::Cholmod INTERFACE ${CHOLMOD_LIBRARY})
 
 find_package(LAPACK REQUIRED)
 find_package(fmt REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+# Asked for 3.4, Eigen 5 would decline.
+find_package(Eigen3 REQUIRED NO_MODULE)
+if(Eigen3_VERSION VERSION_LESS 3.4)
+  message(FATAL_ERROR "Strutt needs Eigen 3.4 or later, and found ${Eigen3_VERSION}.")
+endif()
 find_package(yaml-cpp REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 REQUIRED)
