@@ -208,6 +208,7 @@ std::pair<Solver&, double> SystemCache::shifted_solver() {
 
 const Modes& SystemCache::modes(std::size_t count) {
   if (modes_.count() >= count || modes_.complete) return modes_;
+  if (std::optional<Modes> kept = recall_modes ? recall_modes(count) : std::nullopt) return modes_ = std::move(*kept);
   const double massive_dofs = count_massive_dofs(system_);
   if (massive_dofs == 0) fail("no free DOF has mass, so there are no modes; give a material a density, or add masses");
   const auto [inverse, shift] = shifted_solver();
@@ -228,6 +229,7 @@ const Modes& SystemCache::modes(std::size_t count) {
   if (Memo* memo = Memo::of(system_.comm()); memo != nullptr && !recalled)
     memo->keep(inputs_of_modes(system_), std::make_shared<Modes>(*found));
   make_canonical(system_, *found);
+  if (keep_modes) keep_modes(count, *found);
   return modes_ = std::move(*found);
 }
 

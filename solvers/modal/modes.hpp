@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <functional>
+#include <optional>
 
 #include "linalg/solver.hpp"
 #include "system/system.hpp"
@@ -43,6 +45,12 @@ class SystemCache {
 
   /// Frees the factors before another large one is made.
   void release_factors();
+
+  /// Skips the factorisation that only tells whether K is definite, for a K that an earlier run has found so.
+  void assume_definite() { checked_ = true; }
+  /// Where set, modes() asks the first before it solves for `count`, and tells the second what it then found.
+  std::function<std::optional<Modes>(std::size_t count)> recall_modes;
+  std::function<void(std::size_t count, const Modes&)> keep_modes;
 
  private:
   const DynamicSystem& system_;

@@ -54,6 +54,10 @@ class ExactStepper {
     Vector state(size_);
     std::ranges::copy(motion.displacement, state.begin());
     std::ranges::copy(motion.velocity, state.begin() + n_);
+    auto next = state.begin() + 2 * n_;
+    for (const TermState& term : motion.terms) {
+      for (const Vector& relaxed : term.relaxed) next = std::ranges::copy(relaxed, next).out;
+    }
     return state;
   }
 
@@ -188,25 +192,33 @@ StepCosts integrate_exactly(const Equations& equations, double dt, const Batch& 
   std::optional<ExactStepper> stepper;
   const Stopwatch clock;
   long steps_done = 0;
+  const std::string solver = fmt::format("exact steps of {} modes", equations.size);
+  if (batch.pauses != nullptr) batch.pauses->start(solver);
   for (std::size_t index = 0; index < batch.count; ++index) {
     const Case what = batch.open(index);
     if (!stepper) stepper.emplace(equations, *what.loading, dt);
     Forcing forcing;
     what.forcing_at(0, forcing);
-    Motion motion = start_motion(equations, forcing, what.loading->displacement, what.loading->velocity);
+    Motion motion = what.resumed ? std::move(what.resumed->motion)
+                                 : start_motion(equations, forcing, what.loading->displacement, what.loading->velocity);
     Vector state = stepper->state_of(motion);
     Recorder recorder(equations, what, dt);
-    recorder.take(motion);
-    for (long step = 0; step < what.steps && !recorder.failed(); ++step) {
+    if (!what.resumed) recorder.take(motion);
+    for (long step = what.resumed ? what.resumed->tally.result.steps : 0; step < what.steps && !recorder.failed();
+         ++step) {
       stepper->advance(what, step, state, motion);
       recorder.take(motion);
       if (++steps_done % 64 == 0)
         log.progress(static_cast<double>(steps_done) / static_cast<double>(batch.total_steps));
+      if (batch.pauses == nullptr || !batch.pauses->due(1)) continue;
+      const Tally tally = recorder.tally();
+      if (!recorder.failed()) batch.pauses->keep(index, motion, tally);
+      batch.pauses->go_on();
     }
     batch.close(index, recorder.finish(motion));
   }
   log.progress(1);
-  return {fmt::format("exact steps of {} modes", equations.size), clock.seconds(), 0};
+  return {solver, clock.seconds(), 0};
 }
 
 }  // namespace strutt

@@ -16,6 +16,12 @@ using LedgerValues = std::array<double, sizeof(Ledger) / sizeof(double)>;
 Recorder::Recorder(const Equations& equations, const Case& what, double dt) : equations_(equations), case_(what) {
   result_.dt = dt;
   result_.probes.resize(equations.gauges.size());
+  if (!what.resumed) return;
+  const Tally& tally = what.resumed->tally;
+  result_ = tally.result;
+  largest_energy_ = tally.largest_energy;
+  largest_imbalance_ = tally.largest_imbalance;
+  taken_ = flushed_ = result_.steps + 1;
 }
 
 void Recorder::take(const Motion& motion) {
@@ -25,6 +31,11 @@ void Recorder::take(const Motion& motion) {
   for (const DeviceState& link : motion.links) links_.insert(links_.end(), {link.stretch[0], link.force[0]});
   case_.observer->inspect(taken_, motion);
   if (++taken_ - flushed_ == steps_in_a_batch) flush();
+}
+
+Tally Recorder::tally() {
+  flush();
+  return {result_, largest_energy_, largest_imbalance_};
 }
 
 TransientResult Recorder::finish(const Motion& motion) {

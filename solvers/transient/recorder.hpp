@@ -8,10 +8,13 @@ namespace strutt {
 /// step does not wait for them.
 class Recorder {
  public:
+  /// Goes on after the last step of a resumed case.
   Recorder(const Equations& equations, const Case& what, double dt);
 
-  /// Takes the next step, from 0. Collective, as is finish().
+  /// Takes the next step, from 0. Collective, as are the next two.
   void take(const Motion& motion);
+  /// Hands the observer all steps so far, and returns their statistics.
+  Tally tally();
   TransientResult finish(const Motion& motion);
 
   /// Whether the motion has overflowed.

@@ -25,6 +25,12 @@ struct Run {
 
   Run(const Equations& equations, std::size_t number, Case opened, double dt)
       : index(number), what(std::move(opened)), recorder(equations, what, dt) {
+    if (what.resumed) {
+      motion = std::move(what.resumed->motion);
+      step = what.resumed->tally.result.steps;
+      cut_steps = what.resumed->tally.result.cut_steps;
+      return;
+    }
     what.forcing_at(0, next);
     motion = start_motion(equations, next, what.loading->displacement, what.loading->velocity);
   }
@@ -43,9 +49,11 @@ class Integration {
     std::list<Run> runs;
     std::size_t next = 0;
     long steps_done = 0;
+    if (batch.pauses != nullptr) batch.pauses->start(costs_.solver);
     while (next < batch.count || !runs.empty()) {
       for (; next < batch.count && runs.size() < Bundle::lanes; ++next) {
         Run& run = runs.emplace_back(equations_, next, batch.open(next), settings_.dt);
+        if (run.what.resumed) continue;
         sticking_.settle(run.motion);
         run.recorder.take(run.motion);
       }
@@ -55,6 +63,7 @@ class Integration {
         steps_done += static_cast<long>(runs.size());
         if (runs.front().step % 8 == 0)
           log.progress(static_cast<double>(steps_done) / static_cast<double>(batch.total_steps));
+        if (batch.pauses != nullptr && batch.pauses->due(1)) pause(runs, *batch.pauses);
       }
       costs_.stepping_seconds += clock.seconds();
       const auto ended = std::ranges::find_if(runs, &Run::ended);
@@ -69,6 +78,15 @@ class Integration {
   }
 
  private:
+  static void pause(std::list<Run>& runs, Pauses& pauses) {
+    for (Run& run : runs) {
+      Tally tally = run.recorder.tally();
+      tally.result.cut_steps = run.cut_steps;
+      if (run.failure.empty() && !run.recorder.failed()) pauses.keep(run.index, run.motion, tally);
+    }
+    pauses.go_on();
+  }
+
   /// For steps of dt / 2^level. A smaller step's factor is made only when a step is cut, and then kept.
   Stepper& stepper(int level) {
     while (std::ssize(steppers_) <= level) {

@@ -50,12 +50,15 @@ class Observer {
   virtual void inspect(long /*step*/, const Motion& /*motion*/) {}
 };
 
+struct Progress;
+
 /// One time history to compute.
 struct Case {
   const Loading* loading = nullptr;
   std::vector<Drive> drives;
   long steps = 0;
   Observer* observer = nullptr;
+  std::shared_ptr<Progress> resumed = nullptr;  ///< where it goes on from; the integration takes its motion
 
   void forcing_at(double time, Forcing& forcing) const;
 };
@@ -86,6 +89,37 @@ struct TransientResult {
 std::string encode(const TransientResult& result);
 TransientResult decode(std::string_view bytes);
 
+/// The statistics of a time history, up to and with the step `result.steps`.
+struct Tally {
+  TransientResult result;
+  double largest_energy = 0;
+  double largest_imbalance = 0;
+};
+
+/// A time history between two steps: all that it takes to go on.
+struct Progress {
+  Motion motion;
+  Tally tally;
+};
+
+/// Takes checkpoints between the steps of a batch. All of it is collective.
+class Pauses {
+ public:
+  Pauses() = default;
+  Pauses(const Pauses&) = delete;
+  Pauses& operator=(const Pauses&) = delete;
+  virtual ~Pauses() = default;
+
+  /// The factor is made, and steps follow.
+  virtual void start(const std::string& solver) = 0;
+  /// Counts the steps since the last call, of all open cases as one. Most calls do nothing else. Where it is true,
+  /// keep() must see each open case that has not failed, and go_on() must follow.
+  virtual bool due(long steps) = 0;
+  virtual void keep(std::size_t index, const Motion& motion, const Tally& tally) = 0;
+  /// Throws where the run is to stop.
+  virtual void go_on() = 0;
+};
+
 struct TransientSettings {
   Integrator integrator;
   double dt;
@@ -98,6 +132,7 @@ struct Batch {
   long total_steps;
   std::function<Case(std::size_t index)> open;
   std::function<void(std::size_t index, TransientResult result)> close;
+  Pauses* pauses = nullptr;
 };
 
 /// How the stepping went, for the log and the benchmarks.

@@ -166,7 +166,7 @@ std::string run_case(MPI_Comm comm, const RunRequest& request) {
     session.merging = request.merge;
     on_first_rank(comm, [&] {
       if (request.merge) require_record_parts(session.job, folder);
-      session.results = std::make_unique<Results>(session.job, request.deck, request.overrides, folder);
+      session.results = std::make_unique<Results>(session.job, request.deck, request.overrides, OutputFolder(folder));
       write_model(*session.results, session.rest().system, size_of(comm));
     });
     std::vector<std::string> errors = run_analyses(session);

@@ -12,6 +12,8 @@ Fault fault_of(const std::exception_ptr& error) {
     return {Fault::bad_input, caught.what()};
   } catch (const AnalysisError& caught) {
     return {Fault::failed, caught.what()};
+  } catch (const Interrupted& caught) {
+    return {Fault::interrupted, caught.what()};
   } catch (const std::filesystem::filesystem_error& caught) {
     return {Fault::failed, fmt::format("cannot use '{}': {}", caught.path1().string(), caught.code().message())};
   } catch (const std::bad_alloc&) {
@@ -26,6 +28,7 @@ Fault fault_of(const std::exception_ptr& error) {
 void throw_fault(const Fault& fault) {
   if (fault.status == Fault::bad_input) throw InputError({}, fault.message);
   if (fault.status == Fault::failed) throw AnalysisError(fault.message);
+  if (fault.status == Fault::interrupted) throw Interrupted(fault.message);
   throw std::logic_error(fault.message);
 }
 

@@ -19,6 +19,8 @@ struct CloseFile {
 };
 using File = std::unique_ptr<std::FILE, CloseFile>;
 
+thread_local FileWatch* watch = nullptr;
+
 std::string nearest_name(const fs::path& path) {
   constexpr std::size_t most_compared = 5000;
   std::vector<std::string> names;
@@ -114,7 +116,11 @@ void require_file(const fs::path& path, std::size_t limit, const Where& named_at
   if (!File(std::fopen(path.c_str(), "rb"))) {
     reject(named_at, "cannot read '{}': {}", path.string(), std::strerror(errno));
   }
+  if (watch != nullptr) watch->files.push_back(path);
 }
+
+FileWatch::FileWatch() : outer_(std::exchange(watch, this)) {}
+FileWatch::~FileWatch() { watch = outer_; }
 
 std::string read_file(const fs::path& path, std::size_t limit, const Where& named_at) {
   require_file(path, limit, named_at);

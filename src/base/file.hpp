@@ -12,6 +12,20 @@ namespace strutt {
 /// For a missing file, the message suggests the nearest name in its folder.
 void require_file(const std::filesystem::path& path, std::size_t limit, const Where& named_at = {});
 
+/// While it lives, it collects every file that passes require_file on this thread: all that a deck reads.
+class FileWatch {
+ public:
+  FileWatch();
+  FileWatch(const FileWatch&) = delete;
+  FileWatch& operator=(const FileWatch&) = delete;
+  ~FileWatch();
+
+  std::vector<std::filesystem::path> files;
+
+ private:
+  FileWatch* outer_;
+};
+
 /// The bytes of a file, after require_file.
 std::string read_file(const std::filesystem::path& path, std::size_t limit, const Where& named_at = {});
 

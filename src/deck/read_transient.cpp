@@ -137,6 +137,9 @@ TransientAnalysis read_transient(const Node& deck, Node& entry, Job& job) {
   if (transient.suite && entry.has("snapshots"))
     reject(entry["snapshots"].where(), "a suite takes no snapshots; run the record of interest as a `ground_motion`");
   if (entry.has("snapshots")) transient.snapshot_every = entry["snapshots"]["every"].integer();
+  const Node& checkpoint = entry["checkpoint"];
+  if (checkpoint.has("every")) transient.checkpoint.steps = checkpoint["every"].integer();
+  if (checkpoint.has("seconds")) transient.checkpoint.seconds = checkpoint["seconds"].number();
   if (!transient.suite && transient.shakings[0].ground_motion.empty() && transient.support_motions.empty() &&
       transient.loads.empty() && transient.initial.empty()) {
     job.warnings.push_back(

@@ -99,6 +99,11 @@ Keys transient_keys() {
               optional("iterations", count_spec(), "In a step, before it is cut in two.", "50"),
               optional("cuts", integer().at_least(0).at_most(20), "How often a step may be halved.", "6")});
   const Spec snapshots = object("snapshots", {required("every", count_spec(), "Steps between them.")});
+  const Spec checkpoint = object(
+      "checkpoint", {optional("every", count_spec(), "Steps between checkpoints, besides those by wall time."),
+                     optional("seconds", positive(),
+                              "Wall time between checkpoints. Default: 60, or more where they would take over 2% of "
+                              "the run.")});
   return Keys{
              optional("integrator", integrator_spec(), "The time scheme.", "{type: newmark}"),
              optional("method", choice({"direct", "ritz", "modal"}),
@@ -123,6 +128,7 @@ Keys transient_keys() {
                       "Estimates the time-step error of each peak from a second run at half the step.", "false"),
              optional("element_results", groups_spec(),
                       "Envelopes of these elements' forces or stresses. Default: none."),
+             optional("checkpoint", checkpoint, "How often the state is saved for `--resume`."),
              optional(
                  "snapshots", snapshots,
                  "Displacement, velocity and absolute acceleration of all nodes, as a time series for ParaView.")} +

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <filesystem>
@@ -15,7 +16,8 @@
 
 namespace strutt {
 
-/// Text, an integer, a number or nothing: `{"roof", 3, 0.25, {}}` is a row of four.
+/// Text, an integer, a number or nothing: `{"roof", 3, 0.25, {}}` is a row of four. A number that is not finite is
+/// nothing.
 struct CsvCell {
   CsvCell() = default;
   CsvCell(const char* text) : value(std::string(text)) {}
@@ -23,10 +25,10 @@ struct CsvCell {
   CsvCell(std::string_view text) : value(std::string(text)) {}
   template <std::integral Integer>
   CsvCell(Integer integer) : value(static_cast<std::int64_t>(integer)) {}
-  CsvCell(double number) : value(number) {}
-  CsvCell(std::optional<double> number) {
-    if (number) value = *number;
+  CsvCell(double number) {
+    if (std::isfinite(number)) value = number;
   }
+  CsvCell(std::optional<double> number) : CsvCell(number.value_or(NAN)) {}
 
   std::variant<std::monostate, std::string, std::int64_t, double> value;
 };
@@ -37,6 +39,9 @@ struct CsvCell {
 class CsvWriter {
  public:
   CsvWriter(const std::filesystem::path& path, const std::vector<std::string>& header);
+  /// Goes on after the first `kept` bytes of a table, which end with a whole row.
+  CsvWriter(const std::filesystem::path& path, std::size_t columns, std::uintmax_t kept)
+      : file_(path, kept), columns_(columns) {}
 
   void numbers(std::span<const double> values);
   void row(std::span<const CsvCell> cells);

@@ -113,6 +113,25 @@ void Document::append(const Document& fragment) {
   for (std::size_t i = 0; i < count; ++i) parts_.push_back(fragment.parts_[i]);
 }
 
+std::vector<std::string> Document::since(std::size_t place) const {
+  std::vector<std::string> stored;
+  for (; place < parts_.size(); ++place) {
+    const Kind kind = parts_[place].kind;
+    stored.emplace_back(kind == Kind::section ? "section" : kind == Kind::subsection ? "subsection" : "body");
+    stored.push_back(parts_[place].markup);
+  }
+  return stored;
+}
+
+void Document::append_stored(const std::vector<std::string>& stored) {
+  for (std::size_t i = 0; i + 1 < stored.size(); i += 2) {
+    const Kind kind = stored[i] == "section"      ? Kind::section
+                      : stored[i] == "subsection" ? Kind::subsection
+                                                  : Kind::body;
+    parts_.push_back({kind, stored[i + 1]});
+  }
+}
+
 std::string Document::page() const {
   std::string opening;
   std::string sections;

@@ -84,6 +84,13 @@ class Document {
   void append(const Document& fragment);
   [[nodiscard]] bool empty() const { return parts_.empty(); }
 
+  /// A place in the content, for since().
+  [[nodiscard]] std::size_t end() const { return parts_.size(); }
+  /// The content after a place, for storing: "section", "subsection" or "body", then the markup, for each part.
+  [[nodiscard]] std::vector<std::string> since(std::size_t place) const;
+  /// Adds what since() gave. Its markup is taken as it is.
+  void append_stored(const std::vector<std::string>& stored);
+
   /// The whole page. The contents list stands before the first section.
   [[nodiscard]] std::string page() const;
   /// Throws AnalysisError where the file cannot be written.

@@ -15,6 +15,14 @@ OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)), str
   if (!stream_) fail_to_write(path_, errno);
 }
 
+OutputFile::OutputFile(std::filesystem::path path, std::uintmax_t kept) : path_(std::move(path)) {
+  std::error_code error;
+  std::filesystem::resize_file(path_, kept, error);
+  if (error) fail_to_write(path_, error.value());
+  stream_.reset(std::fopen(path_.c_str(), "ab"));
+  if (!stream_) fail_to_write(path_, errno);
+}
+
 std::FILE* OutputFile::stream() const {
   if (!stream_) throw std::logic_error(fmt::format("'{}' is already closed", path_.string()));
   if (error_ != 0) fail_to_write(path_, error_);

@@ -14,6 +14,8 @@ namespace strutt {
 class OutputFile {
  public:
   explicit OutputFile(std::filesystem::path path);
+  /// Goes on after the first `kept` bytes of a file that has at least as many, and drops the rest.
+  OutputFile(std::filesystem::path path, std::uintmax_t kept);
 
   void write(std::string_view bytes);
   /// Writes and flushes bytes that the next write replaces, so that a growing file is complete at all times.

@@ -84,6 +84,12 @@ struct InitialValue {
   double velocity = 0;
 };
 
+/// How often a time history is checkpointed; 0 for what the deck leaves open.
+struct CheckpointPace {
+  long steps = 0;
+  double seconds = 0;  ///< of wall time
+};
+
 struct TransientAnalysis {
   enum class Method { direct, ritz, modal };
 
@@ -101,6 +107,7 @@ struct TransientAnalysis {
   bool envelopes = true;    ///< over all nodes
   long snapshot_every = 0;  ///< steps; 0 for none
   bool step_error = false;  ///< estimated from a second run at half the step
+  CheckpointPace checkpoint;
 
   /// The axes along which the whole ground moves in some shaking.
   [[nodiscard]] std::array<bool, 3> ground_axes() const {

@@ -167,8 +167,7 @@ void write_comparison_table(OutputFolder& folder, const Comparison& comparison) 
     std::vector<CsvCell> cells{row, one.errors.empty() ? "ok" : "failed"};
     for (const SweptValue& value : one.values) cells.push_back(value.number ? CsvCell(value.number) : value.text);
     for (const ComparedGroup& group : comparison.groups) {
-      for (const ComparedColumn& column : group.columns)
-        std::isnan(column.values[row]) ? cells.emplace_back() : cells.emplace_back(column.values[row]);
+      for (const ComparedColumn& column : group.columns) cells.emplace_back(column.values[row]);
     }
     csv.row(cells);
   }

@@ -36,10 +36,7 @@ void write_columns(const AnalysisOutput& output, const std::string& group, const
   CsvWriter csv(output.file(group.empty() ? "modes.csv" : group + ".csv"), header);
   for (std::size_t j = 0; j < modes.size(); ++j) {
     std::vector<CsvCell> cells{j + 1};
-    for (const Column& column : columns) {
-      const double value = column.value_of(modes[j]);
-      std::isfinite(value) ? cells.emplace_back(value) : cells.emplace_back();
-    }
+    for (const Column& column : columns) cells.emplace_back(column.value_of(modes[j]));
     csv.row(cells);
   }
   csv.close();

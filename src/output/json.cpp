@@ -16,6 +16,13 @@ struct Json::Document {
 
 Json::Json() : document_(std::make_shared<Document>()) {}
 
+Json Json::parse(const std::string& text) {
+  Json json;
+  if (auto root = nlohmann::ordered_json::parse(text, nullptr, false); root.is_object())
+    json.document_->root = std::move(root);
+  return json;
+}
+
 Json Json::operator[](const std::string& key) const {
   Json member = *this;
   member.path_.push_back(key);
@@ -36,11 +43,28 @@ void Json::set(std::span<const double> values) const {
   document_->at(path_) = std::vector(values.begin(), values.end());
 }
 void Json::set(const std::vector<std::string>& texts) const { document_->at(path_) = texts; }
+void Json::set(const Json& other) const {
+  nlohmann::ordered_json copy = other.document_->at(other.path_);
+  document_->at(path_) = std::move(copy);
+}
 void Json::set_empty_list() const { document_->at(path_) = nlohmann::ordered_json::array(); }
 void Json::set_empty_object() const { document_->at(path_) = nlohmann::ordered_json::object(); }
 
 std::string Json::text() const {
   return document_->at(path_).dump(1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
+}
+
+std::vector<std::string> Json::strings() const {
+  const nlohmann::ordered_json* place = &document_->root;
+  for (const std::string& step : path_) {
+    if (!place->contains(step)) return {};
+    place = &place->at(step);
+  }
+  std::vector<std::string> found;
+  for (const auto& leaf : place->flatten()) {
+    if (leaf.is_string()) found.push_back(leaf.get<std::string>());
+  }
+  return found;
 }
 
 }  // namespace strutt

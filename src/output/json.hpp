@@ -17,6 +17,8 @@ class Json {
  public:
   /// A new, empty object.
   Json();
+  /// An empty object where the text is no JSON object.
+  static Json parse(const std::string& text);
 
   /// A member, made when something is put there.
   Json operator[](const std::string& key) const;
@@ -33,11 +35,15 @@ class Json {
   void set(const char* text) const { set(std::string(text)); }
   void set(std::span<const double> values) const;
   void set(const std::vector<std::string>& texts) const;
+  /// Copies another place and all under it.
+  void set(const Json& other) const;
   void set_empty_list() const;
   void set_empty_object() const;
 
   /// This place and all under it.
   [[nodiscard]] std::string text() const;
+  /// The strings at and under this place, in order; none where it is missing.
+  [[nodiscard]] std::vector<std::string> strings() const;
 
  private:
   struct Document;

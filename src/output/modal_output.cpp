@@ -58,8 +58,7 @@ void write_tables(const AnalysisOutput& output, const std::vector<ModeRow>& mode
   CsvWriter csv(output.file("modes.csv"), header);
   for (std::size_t j = 0; j < modes.size(); ++j) {
     std::vector<CsvCell> cells{j + 1};
-    for (const Column& column : columns)
-      std::isfinite(column.values[j]) ? cells.emplace_back(column.values[j]) : cells.emplace_back();
+    for (const Column& column : columns) cells.emplace_back(column.values[j]);
     csv.row(cells);
   }
   csv.close();

@@ -42,8 +42,9 @@ MeshPicture picture_of(const Job& job, const Drawing& drawing) {
 }  // namespace
 
 Results::Results(const Job& the_job, const std::filesystem::path& deck, const std::vector<std::string>& overrides,
-                 const std::filesystem::path& root)
-    : RunFiles({the_job.model.title, deck, overrides, the_job.model.units, the_job.resolved_deck}, root),
+                 OutputFolder the_folder)
+    : RunFiles({the_job.model.title, deck, overrides, the_job.model.units, the_job.resolved_deck},
+               std::move(the_folder)),
       job(the_job),
       drawing(drawing_of(job.model)),
       picture(picture_of(job, drawing)) {

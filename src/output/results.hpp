@@ -11,7 +11,7 @@ namespace strutt {
 class Results : public RunFiles {
  public:
   Results(const Job& job, const std::filesystem::path& deck, const std::vector<std::string>& overrides,
-          const std::filesystem::path& folder);
+          OutputFolder folder);
 
   const Job& job;
   Drawing drawing;  ///< its nodes ascend by id, which is the order of all nodal output

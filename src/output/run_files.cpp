@@ -10,8 +10,8 @@ namespace strutt {
 
 const char* version() { return STRUTT_VERSION; }
 
-RunFiles::RunFiles(const RunLabel& label, const std::filesystem::path& root)
-    : folder(root),
+RunFiles::RunFiles(const RunLabel& label, OutputFolder the_folder)
+    : folder(std::move(the_folder)),
       store(Hdf5File::create(folder.file("results.h5"))),
       units(label.units.value_or(Units{})),
       title_(label.title),

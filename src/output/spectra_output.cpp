@@ -196,10 +196,7 @@ class SpectraWriter {
     for (const SpectrumSet& set : sets) {
       for (std::size_t i = 0; i < request_.periods.size(); ++i) {
         std::vector<CsvCell> cells{set.name, request_.periods[i]};
-        for (const std::string& name : names) {
-          const double value = value_in(set, name, i);
-          std::isnan(value) ? cells.emplace_back() : cells.emplace_back(value);
-        }
+        for (const std::string& name : names) cells.emplace_back(value_in(set, name, i));
         csv.row(std::span<const CsvCell>(cells).subspan(skipped));
       }
     }

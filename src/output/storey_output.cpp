@@ -63,8 +63,7 @@ class StoreyWriter {
     for (const Profile& profile : profiles) {
       for (std::size_t k = 0; k < count_; ++k) {
         std::vector<CsvCell> cells{profile.name, k + 1, storeys_.levels[k + 1], height(k)};
-        for (const std::vector<double>& column : profile.columns)
-          std::isnan(column[k]) ? cells.emplace_back() : cells.emplace_back(column[k]);
+        for (const std::vector<double>& column : profile.columns) cells.emplace_back(column[k]);
         csv.row(std::span<const CsvCell>(cells).subspan(skipped));
       }
     }

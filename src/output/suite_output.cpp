@@ -66,8 +66,7 @@ class SuiteWriter {
     CsvWriter csv(output_.file("peaks.csv"), header);
     for (std::size_t i = 0; i < results_.size(); ++i) {
       std::vector<CsvCell> cells{options_.shakings[i].name, options_.shakings[i].intensity};
-      for (const int probe : output_.analysis.probes)
-        results_[i].failure.empty() ? cells.emplace_back(peak(i, probe)) : cells.emplace_back();
+      for (const int probe : output_.analysis.probes) cells.emplace_back(peak(i, probe));
       csv.row(cells);
     }
     csv.close();
@@ -87,8 +86,7 @@ class SuiteWriter {
       const ProbeSpec& spec = output_.probe(probe);
       const std::array<double, 3> values = statistics_of(peaks_of(all, probe));
       set_statistics(output_.summary["statistics"][spec.name], values);
-      const auto cell = [&](int k) { return std::isnan(values[k]) ? std::nullopt : std::optional(values[k]); };
-      csv.row({spec.name, cell(0), cell(1), cell(2), spec.unit});
+      csv.row({spec.name, values[0], values[1], values[2], spec.unit});
       table.rows.push_back({{spec.name, spec.description, spec.unit, significant(values[0]), significant(values[1]),
                              significant(values[2])}});
       log.say("  {}: mean {:.5g}, median {:.5g}, max {:.5g} {}", spec.name, values[0], values[1], values[2], spec.unit);
