@@ -26,6 +26,9 @@ class Hdf5File {
     std::size_t count;
   };
 
+  /// Of 64 bits.
+  enum class Number : std::uint8_t { real, integer };
+
   /// Replaces any file at `path`.
   static Hdf5File create(const std::filesystem::path& path);
   /// For reading only.
@@ -56,10 +59,23 @@ class Hdf5File {
   /// Adds one or more whole rows. At most 32 KiB a dataset are held back, until flush() or close().
   void append(const std::string& name, std::span<const double> rows);
 
+  /// Fails unless the disk has room for so much more. Unlike other failures, this one leaves the file in good order.
+  void require_room(std::size_t bytes);
+  /// Makes a dataset, to be filled in blocks, and has the disk set its space aside. Returns its offset in the file.
+  std::uint64_t reserve(const std::string& name, Number number, const Shape& shape);
+  void write_block(const std::string& name, const Shape& start, const Shape& count, Number number, const void* values);
+
+  /// Copies a dataset or a group of another file to the same name, which must be free.
+  void copy(const Hdf5File& from, const std::string& name);
+  /// Removes a dataset or a group, if it is there.
+  void remove(const std::string& name);
+
   /// Leaves a file that another program can read, even if this one is killed afterwards.
   void flush();
   /// The destructor closes too, but cannot report a failure.
   void close();
+  /// Goes on after close(), with what others have written since.
+  void reopen();
 
   [[nodiscard]] bool contains(const std::string& name) const;
   [[nodiscard]] Shape shape(const std::string& name) const;

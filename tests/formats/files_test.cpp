@@ -132,6 +132,31 @@ TEST(Hdf5, RowsGrowAndAreReadableAfterAFlush) {
   EXPECT_EQ(reader.read_doubles("broad"), values);
 }
 
+TEST(Hdf5, FillsReservedDatasetsAndGoesOnAfterClosing) {
+  const Scratch scratch;
+  Hdf5File file = Hdf5File::create(scratch.folder() / "a.h5");
+  file.start_rows("g/time");
+  file.append("g/time", std::vector{1.0});
+  {
+    const SizeLimit limit(100'000);
+    EXPECT_TRUE(holds(message_of([&] { file.require_room(200'000); }), "File too large"));
+  }
+  file.reserve("g/table", Hdf5File::Number::real, {3, 2});
+  file.close();
+  file.reopen();
+  file.write_block("g/table", {1, 0}, {2, 2}, Hdf5File::Number::real, std::array{3.0, 4.0, 5.0, 6.0}.data());
+  file.write_block("g/table", {0, 0}, {1, 2}, Hdf5File::Number::real, std::array{1.0, 2.0}.data());
+  file.append("g/time", std::vector{2.0});
+
+  Hdf5File other = Hdf5File::create(scratch.folder() / "b.h5");
+  other.copy(file, "g/time");
+  other.copy(file, "g/table");
+  file.remove("g");
+  EXPECT_FALSE(file.contains("g/time"));
+  EXPECT_EQ(other.read_doubles("g/time"), (std::vector{1.0, 2.0}));
+  EXPECT_EQ(other.read_doubles("g/table"), (std::vector{1.0, 2.0, 3.0, 4.0, 5.0, 6.0}));
+}
+
 TEST(Hdf5, RefusesAnotherKindOfFile) {
   Scratch scratch;
   const auto path = scratch.write("a.h5", "time,x\n");
