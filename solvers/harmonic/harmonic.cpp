@@ -36,7 +36,7 @@ void require_resistance(const DynamicSystem& system, const Damping& damping) {
     const double trace = dot(system.comm(), diagonal, Vector(diagonal.size(), 1));
     factor = trace > 0 ? 1 / trace : 0;
   }
-  const CheckedFactor factor = factor_checked(system.layout, sum_of(system.layout, terms));
+  const CheckedFactor factor = factor_checked(system.layout, sum_of(system.layout, terms), system.solver);
   if (factor.solver || factor.indefinite) return;
   fail("a motion of {} meets no mass, and no linear stiffness or damping; support it, or give it mass",
        system.describe(factor.free_key));

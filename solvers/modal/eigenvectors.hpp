@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "solvers/modal/modes.hpp"
 
 /// The steps behind SystemCache::modes(). All are collective.
@@ -10,6 +12,7 @@ struct ShiftedProblem {
   const DynamicSystem& system;
   Solver& inverse;
   double shift;
+  double massive_dofs;  ///< how many have mass on their diagonal
 };
 
 /// Eigenvectors with estimates of their eigenvalues, ascending.
@@ -23,8 +26,28 @@ struct Eigenpairs {
 Eigenpairs krylov_pairs(const ShiftedProblem& problem, std::size_t count, const Block& known, double tolerance,
                         std::uint64_t seed);
 
+/// Turns `vectors` towards the lowest modes that are M-orthogonal to `known`, ascending, by SLEPc's LOBPCG with the
+/// solver's approximation as its preconditioner. True once the first `wanted` have converged; the others are guards.
+bool improve_by_lobpcg(const ShiftedProblem& problem, const Block& known, std::size_t wanted, Block& vectors);
+
 /// Every finite pair, from the flexibility of the DOFs that carry mass.
 Eigenpairs dense_pairs(const ShiftedProblem& problem);
+
+/// Adds vectors to the modes: M-orthonormal, each with its Rayleigh quotient, and all in ascending order. Low modes
+/// come first, as the error of a high one lies mostly along them.
+void adopt(const ShiftedProblem& problem, const Block& vectors, Modes& modes);
+
+/// Drops the modes above the `count`th and its repetitions.
+void keep_lowest(Modes& modes, std::size_t count);
+
+/// The lowest modes by Krylov iteration, or nothing where it breaks down or the model has too few DOFs with mass.
+/// One Krylov space holds one copy of a repeated value, so the rest of the space is searched again until its lowest
+/// eigenvalue lies above the last mode.
+std::optional<Modes> krylov_modes(const ShiftedProblem& problem, std::size_t count);
+
+/// The same by LOBPCG, going on from the lowest `modes`. Independent start vectors find a copy of a repeated value
+/// each, so the set is complete once a higher value has converged too.
+std::optional<Modes> block_modes(const ShiftedProblem& problem, std::size_t count, Modes modes);
 
 /// Gives each repeated value a basis, and each mode a sign, that depend on the model alone: the first vector takes all
 /// the participation in x that the group has, the next what is left in y, and so on.

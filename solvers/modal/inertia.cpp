@@ -29,11 +29,14 @@ Solver& Inertia::regularised() {
     if (diagonal_[i] > 0) stiffest = std::max(stiffest, resistance[i] / diagonal_[i]);
   }
   stiffest = max_over(system_.comm(), stiffest);
+  // The motions without mass hold only a small share of this matrix's energy.
+  SolverPlan plan = system_.solver;
+  plan.tolerance *= 1e-3;
   std::int64_t free_key = 0;
   for (const double share : {1e-5, 1e-2}) {
     epsilon_ = stiffest > 0 ? share / stiffest : 1;
     CheckedFactor factor =
-        factor_checked(system_.layout, sum_of(system_.layout, {{1, system_.mass}, {epsilon_, resistance_}}));
+        factor_checked(system_.layout, sum_of(system_.layout, {{1, system_.mass}, {epsilon_, resistance_}}), plan);
     if (factor.indefinite) fail("the mass or the stiffness matrix is not positive semi-definite");
     regularised_ = std::move(factor.solver);
     if (regularised_) return *regularised_;

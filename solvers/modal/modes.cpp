@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <optional>
 
 #include "base/error.hpp"
@@ -11,11 +10,6 @@
 
 namespace strutt {
 namespace {
-
-constexpr double krylov_tolerance = 1e-10;
-
-/// Round-off spreads many rigid-body modes into a cluster that the iteration cannot resolve, and need not.
-constexpr double cluster_tolerance = 1e-6;
 
 /// The dense path costs the cube of this.
 constexpr std::size_t most_dense_dofs = 5000;
@@ -38,99 +32,10 @@ double small_shift(const DynamicSystem& system) {
   return sums[1] > 0 ? 1e-8 * sums[1] / sums[0] : 1;
 }
 
-/// Adds vectors to the modes: M-orthonormal, each with its Rayleigh quotient, and all in ascending order. Low modes
-/// come first, as the error of a high one lies mostly along them.
-void adopt(const ShiftedProblem& problem, const Block& vectors, Modes& modes) {
-  const DynamicSystem& system = problem.system;
-  const Vector diagonal = system.stiffness.diagonal();
-  Block shapes = modes.count() > 0 ? std::move(modes.shapes) : Block(system.size(), 0);
-  Vector omega = modes.omega;
-  for (std::size_t j = 0; j < vectors.columns(); ++j) {
-    Vector shape(vectors.column(j).begin(), vectors.column(j).end());
-    for (int pass = 0; pass < 2; ++pass) {
-      add_product(shape, -1, shapes, inner_products(system.comm(), shapes, system.mass * shape));
-    }
-    const double size = std::sqrt(dot(system.comm(), shape, system.mass * shape));
-    double scale = 0;
-    for (std::size_t i = 0; i < shape.size(); ++i) {
-      shape[i] /= size;
-      scale += std::abs(diagonal[i]) * shape[i] * shape[i];
-    }
-    scale = sum_over(system.comm(), scale);
-    const double value = dot(system.comm(), shape, system.stiffness * shape);
-    const double round_off = problem.shift > 0 ? std::max(null_energy_ratio * scale, 1e-10 * problem.shift) : 0;
-    if (!(value >= -100 * round_off))
-      fail("a mode has the eigenvalue {:g}: the stiffness or the mass is not positive", value);
-    omega.push_back(value <= round_off ? 0 : std::sqrt(value));
-    append_columns(shapes, as_block(shape));
-  }
-  std::vector<std::size_t> order(omega.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return omega[a] < omega[b]; });
-  modes = {};
-  modes.shapes = Block(system.size(), order.size());
-  for (const std::size_t j : order) {
-    std::ranges::copy(shapes.column(j), modes.shapes.column(modes.count()).begin());
-    modes.omega.push_back(omega[j]);
-  }
-}
-
-/// Drops the modes above the `count`th and its repetitions.
-void keep_lowest(Modes& modes, std::size_t count) {
-  while (count < modes.count() && modes.omega[count] <= modes.omega[count - 1] * (1 + repeated_mode_tolerance / 2))
-    ++count;
-  if (count >= modes.count()) return;
-  modes.omega.resize(count);
-  modes.shapes.resize_columns(count);
-  modes.complete = false;
-}
-
-Block purified(const ShiftedProblem& problem, const Block& vectors) {
-  Block result = problem.system.mass * vectors;
-  problem.inverse.solve(result);
-  return result;
-}
-
-/// The lowest modes by Krylov iteration, or nothing where it breaks down or the model has too few DOFs with mass.
-/// One Krylov space holds one copy of a repeated value, so the rest of the space is searched again until its lowest
-/// eigenvalue lies above the last mode.
-std::optional<Modes> krylov_modes(const ShiftedProblem& problem, std::size_t count, double massive_dofs) {
-  // Mass off a master's centre can leave M with half the rank that its diagonal suggests.
-  const auto has_room = [&](std::size_t held, std::size_t more) {
-    const double rank = massive_dofs / (problem.system.mass_may_be_singular ? 2 : 1);
-    return static_cast<double>(held + 2 * more + 24) <= rank;
-  };
-  Modes modes;
-  std::uint64_t seed = 100;
-  double accuracy = krylov_tolerance;
-  for (std::size_t more = count, extra = 1;; more = extra *= 2) {
-    if (!has_room(modes.count(), more)) return std::nullopt;
-    Eigenpairs pairs = krylov_pairs(problem, more, modes.shapes, accuracy, ++seed);
-    if (pairs.values.size() < more && problem.shift > 0 && accuracy < cluster_tolerance) {
-      accuracy = cluster_tolerance;
-      pairs = krylov_pairs(problem, more, modes.shapes, accuracy, ++seed);
-    }
-    if (pairs.values.empty()) return std::nullopt;
-    adopt(problem, purified(problem, pairs.vectors), modes);
-    if (modes.count() < count) continue;
-    const std::size_t found = modes.count();
-    Modes wanted = modes;
-    keep_lowest(wanted, count);
-    const double last = std::pow(wanted.omega.back(), 2) + problem.shift;
-    const auto lowest_left = [&](double tolerance) {
-      const Eigenpairs next = krylov_pairs(problem, 1, modes.shapes, tolerance, ++seed);
-      return next.values.empty() ? 0 : (next.values[0] + problem.shift) / last - 1;
-    };
-    // A rough value settles most cases.
-    constexpr double rough = 1e-3;
-    if (has_room(found, 1) &&
-        (lowest_left(rough) > 4 * rough || (wanted.omega.back() > 0 && lowest_left(1e-9) > repeated_mode_tolerance)))
-      return wanted;
-  }
-}
-
 Memo::Inputs inputs_of_modes(const DynamicSystem& system) {
-  return {"modes", system.layout, {system.stiffness, system.mass}};
+  const SolverPlan& plan = system.solver;
+  return {
+      "modes", system.layout, {system.stiffness, system.mass}, {{static_cast<double>(plan.method), plan.tolerance}}};
 }
 
 /// Those of another case of a sweep with the same K and M, cut to what a solution for `count` would give.
@@ -172,7 +77,13 @@ void check_residuals(const DynamicSystem& system, const Modes& modes) {
 
 const std::string& SystemCache::stiffness_fault() {
   if (std::exchange(checked_, true)) return fault_;
-  CheckedFactor factor = factor_checked(system_.layout, system_.stiffness);
+  CheckedFactor factor;
+  try {
+    factor = factor_checked(system_.layout, system_.stiffness, system_.solver);
+  } catch (const AnalysisError& error) {
+    unsolved_ = error.what();
+    throw;
+  }
   stiffness_ = std::move(factor.solver);
   buckled_ = factor.indefinite;
   if (buckled_) {
@@ -186,7 +97,8 @@ const std::string& SystemCache::stiffness_fault() {
 
 Solver& SystemCache::stiffness_solver() {
   if (!stiffness_fault().empty()) fail("{}", fault_);
-  if (!stiffness_) stiffness_ = factor_definite(system_.layout, system_.stiffness);
+  if (!unsolved_.empty()) fail("{}", unsolved_);
+  if (!stiffness_) stiffness_ = factor_definite(system_.layout, system_.stiffness, system_.solver);
   return *stiffness_;
 }
 
@@ -194,8 +106,8 @@ std::pair<Solver&, double> SystemCache::shifted_solver() {
   if (!stiffness_fault().empty() && !shifted_) {
     if (buckled_) fail("{}", fault_);
     shift_ = small_shift(system_);
-    CheckedFactor factor =
-        factor_checked(system_.layout, sum_of(system_.layout, {{1, system_.stiffness}, {shift_, system_.mass}}));
+    CheckedFactor factor = factor_checked(
+        system_.layout, sum_of(system_.layout, {{1, system_.stiffness}, {shift_, system_.mass}}), system_.solver);
     if (factor.indefinite) fail("the mass matrix is not positive semi-definite");
     if (!factor.solver) {
       fail("a motion of {} meets neither stiffness nor mass; support it, or give it mass",
@@ -212,14 +124,22 @@ const Modes& SystemCache::modes(std::size_t count) {
   const double massive_dofs = count_massive_dofs(system_);
   if (massive_dofs == 0) fail("no free DOF has mass, so there are no modes; give a material a density, or add masses");
   const auto [inverse, shift] = shifted_solver();
-  const ShiftedProblem problem{system_, inverse, shift};
+  const ShiftedProblem problem{system_, inverse, shift, massive_dofs};
   std::optional<Modes> found = recalled_modes(system_, count);
   const bool recalled = found.has_value();
-  if (!recalled) found = krylov_modes(problem, count, massive_dofs);
+  if (!found && system_.solver.iterates()) {
+    method_ = "LOBPCG";
+    found = block_modes(problem, count, modes_);
+  }
+  if (!found) {
+    method_ = "Krylov-Schur";
+    found = krylov_modes(problem, count);
+  }
   if (!found) {
     if (massive_dofs > most_dense_dofs) {
       fail("the eigensolver could not find {} modes among {} DOFs with mass; ask for fewer", count, massive_dofs);
     }
+    method_ = "dense";
     found = Modes();
     adopt(problem, dense_pairs(problem).vectors, *found);
     found->complete = true;

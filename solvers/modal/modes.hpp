@@ -30,7 +30,8 @@ class SystemCache {
 
   [[nodiscard]] const DynamicSystem& system() const { return system_; }
 
-  /// Why K cannot be inverted, as a phrase that names the DOF; empty where it can.
+  /// Why K cannot be inverted, as a phrase that names the DOF; empty where it can. Where an iteration cannot
+  /// tell, the first call throws AnalysisError, as does any later call for the solver.
   const std::string& stiffness_fault();
   /// Whether that fault is a negative eigenvalue, which no analysis can do with.
   bool is_indefinite() { return !stiffness_fault().empty() && buckled_; }
@@ -42,6 +43,8 @@ class SystemCache {
   const Modes& modes(std::size_t count);
   /// The modes found so far, which may be none.
   [[nodiscard]] const Modes& known_modes() const { return modes_; }
+  /// The eigensolver that found them; empty where another case of a sweep did.
+  [[nodiscard]] const std::string& mode_method() const { return method_; }
 
   /// Frees the factors before another large one is made.
   void release_factors();
@@ -57,6 +60,8 @@ class SystemCache {
   bool checked_ = false;
   bool buckled_ = false;
   std::string fault_;
+  std::string unsolved_;  ///< why the check of K has failed
+  std::string method_;
   std::unique_ptr<Solver> stiffness_;
   std::unique_ptr<Solver> shifted_;
   double shift_ = 0;

@@ -158,7 +158,7 @@ void require_stable(const DynamicSystem& system, const Damping& damping, const I
     std::vector<ScaledMatrix> terms = sparse_damping(system, damping, (integrator.gamma - 0.5) * step);
     terms.push_back({1, system.mass});
     terms.push_back({-excess * step * step * stiffening, system.stiffness});
-    return factor_definite(system.layout, sum_of(system.layout, terms)) != nullptr;
+    return factor_definite(system.layout, sum_of(system.layout, terms), system.solver) != nullptr;
   };
   if (is_stable(dt)) return;
   double stable = 1e-6 * dt;

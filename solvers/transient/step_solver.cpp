@@ -11,6 +11,7 @@ class SparseStep final : public StepSolver {
   explicit SparseStep(std::unique_ptr<Solver> factor) : factor_(std::move(factor)) {}
   void solve(std::span<double> values, std::size_t columns) override { factor_->solve(values, columns); }
   [[nodiscard]] std::string description() const override { return factor_->description(); }
+  [[nodiscard]] long iterations() const override { return factor_->iterations(); }
 
  private:
   std::unique_ptr<Solver> factor_;
@@ -106,6 +107,7 @@ class LowRankStep final : public StepSolver {
     return sparse_->series_field(column);
   }
   [[nodiscard]] std::string description() const override { return sparse_->description(); }
+  [[nodiscard]] long iterations() const override { return sparse_->iterations(); }
 
  private:
   MPI_Comm comm_;
@@ -141,7 +143,7 @@ std::unique_ptr<StepSolver> factor_step(const DynamicSystem& system, const Dampi
   if (damping.series.size() > 2) {
     solver = std::make_unique<SeriesStep>(system, damping, sparse, weights.viscous);
   } else {
-    CheckedFactor factor = factor_checked(system.layout, sparse);
+    CheckedFactor factor = factor_checked(system.layout, sparse, system.solver);
     if (factor.indefinite)
       fail("the step's matrix is not positive definite; check the signs of stiffness, mass and damping");
     if (!factor.solver) {

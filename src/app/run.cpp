@@ -34,7 +34,8 @@ void require_positive_mass(const Job& job, const DynamicSystem& system) {
   Vector margin = system.mass.diagonal();
   for (double& value : margin) value = 1e-4 * value + 1e-30;
   const Layout& layout = system.layout;
-  if (factor_definite(layout, sum_of(layout, {{1, system.mass}, {1, diagonal_matrix(layout, margin)}}))) return;
+  if (factor_definite(layout, sum_of(layout, {{1, system.mass}, {1, diagonal_matrix(layout, margin)}}), system.solver))
+    return;
   reject(job.model.where,
          "the mass matrix has a negative eigenvalue; check its signs, and that it is the whole matrix");
 }

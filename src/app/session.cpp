@@ -3,6 +3,7 @@
 #include "app/reuse.hpp"
 #include "app/split.hpp"
 #include "assembly/divide.hpp"
+#include "assembly/rigid_motions.hpp"
 
 namespace strutt {
 
@@ -11,7 +12,13 @@ State::State(const Job& job, const Numbering& numbering, Vector prestress, std::
       system(assemble_or_reuse(job, structure)),
       cache(system),
       spec_(job.damping),
-      modes_(modes) {}
+      modes_(modes) {
+  system.solver = {SolverPlan::Method::substructures, job.solver.tolerance, job.solver.iterations};
+  if (job.solver.type == SolverSpec::Type::mumps) system.solver.method = SolverPlan::Method::mumps;
+  if (job.solver.type != SolverSpec::Type::iterative || petsc_options_choose_solver()) return;
+  system.solver.method = SolverPlan::Method::iterative;
+  if (!job.model.matrices) system.solver.rigid_motions = std::make_shared<Block>(rigid_motions(numbering));
+}
 
 const Damping& State::damping() {
   if (!damping_) {

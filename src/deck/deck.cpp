@@ -66,6 +66,16 @@ void warn_of_idle_supports(const Node& root, Job& job) {
   }
 }
 
+SolverSpec read_solver(const Node& node) {
+  using Type = SolverSpec::Type;
+  const std::map<std::string, Type> types{
+      {"auto", Type::automatic}, {"direct", Type::direct}, {"mumps", Type::mumps}, {"iterative", Type::iterative}};
+  SolverSpec spec{
+      types.at(node["type"].text), node["tolerance"].number(), static_cast<int>(node["iterations"].integer()), {}};
+  if (node.has("memory_gib")) spec.memory = node["memory_gib"].number() * 0x1p30;
+  return spec;
+}
+
 }  // namespace
 
 Node open_deck(const std::filesystem::path& path, const std::vector<std::string>& overrides) {
@@ -89,6 +99,7 @@ Job job_of(Node root, std::optional<Mesh> mesh) {
           root["output"]["matrices"].boolean(),
           {},
           {}};
+  job.solver = read_solver(root["solver"]);
   require_members(job);
   job.warnings = job.model.mesh.warnings;
   for (Warning& warning : find_slips(job.model, job.kinematics)) job.warnings.push_back(std::move(warning));

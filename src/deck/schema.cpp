@@ -32,9 +32,18 @@ Spec build_deck_spec() {
                "The only DOFs in play, for plane and one-dimensional models. Default: all."),
       optional("mesh", mesh_spec(), "Nodes, cells and sets."),
       optional("matrices", matrices_spec(), "In place of `mesh`.")};
-  const Spec solver =
-      object("solver", {optional("type", choice({"auto", "direct"}),
-                                 "Both factor the matrix. PETSc options after `--` override the choice.", "auto")});
+  const Spec solver = object(
+      "solver",
+      {optional("type", choice({"auto", "direct", "mumps", "iterative"}),
+                "`direct` factors by substructures, or with MUMPS where their interface is large. PETSc options after "
+                "`--` override the choice.",
+                "auto"),
+       optional("tolerance", number().at_least(1e-14).at_most(1e-6),
+                "Of an iterative solve: the error over the solution, in the energy norm.", "1e-10"),
+       optional("iterations", count_spec(), "The most that an iterative solve may take before it is an error.", "2000"),
+       optional("memory_gib", positive(),
+                "What each rank may use, for `auto` and the estimates. Default: its share of the machine or the job.")},
+      "See [solvers](solvers.md).");
   const Spec output = object(
       "output", {optional("matrices", boolean(), "Write K, M, C, the influence vectors and the DOF table.", "false")});
   const Keys tail{optional("load_cases", dictionary(list(load_spec(false), 1)),

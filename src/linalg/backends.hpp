@@ -17,6 +17,7 @@ std::unique_ptr<Solver> factor_by_substructures(const Layout& layout, const Matr
 /// MUMPS through a KSP, or whatever the PETSc options make of a definite matrix's KSP.
 std::unique_ptr<Solver> factor_by_petsc(MPI_Comm comm, const Matrix& matrix, bool definite);
 
-bool petsc_options_choose_solver();
+/// Conjugate gradients with multigrid, once a trial solve has shown the matrix definite. Its diagonal must be positive.
+CheckedFactor prepare_iteration(const Layout& layout, const Matrix& matrix, const SolverPlan& plan);
 
 }  // namespace strutt

@@ -1,9 +1,8 @@
 #include "linalg/matrix.hpp"
 
 #include <algorithm>
-#include <limits>
 
-#include "base/error.hpp"
+#include "linalg/machine.hpp"
 #include "linalg/petsc.hpp"
 
 namespace strutt {
@@ -60,12 +59,8 @@ void Matrix::for_each(const Visitor& visit) const {
   PetscInt end = 0;
   check(MatGetOwnershipRange(handle(), &first, &end));
   for (PetscInt row = first; row < end; ++row) {
-    PetscInt count = 0;
-    const PetscInt* columns = nullptr;
-    const double* values = nullptr;
-    check(MatGetRow(handle(), row, &count, &columns, &values));
-    for (PetscInt k = 0; k < count; ++k) visit(row - first, columns[k], values[k]);
-    check(MatRestoreRow(handle(), row, &count, &columns, &values));
+    const BorrowedRow entries(handle(), row);
+    for (PetscInt k = 0; k < entries.count; ++k) visit(row - first, entries.columns[k], entries.values[k]);
   }
 }
 
@@ -87,37 +82,26 @@ void MatrixBuilder::add(std::size_t local_row, std::span<const std::int64_t> col
     // The DOFs of a node are neighbours, so the next entry is usually the one wanted.
     if (at != row.end() && at->column < columns[k]) ++at;
     if (at != row.end() && at->column < columns[k]) at = std::lower_bound(at, row.end(), columns[k], before);
-    if (at == row.end() || at->column != columns[k]) at = row.insert(at, {columns[k], 0});
+    if (at == row.end() || at->column != columns[k]) {
+      const auto offset = at - row.begin();
+      // Doubling would leave a third of the memory unused.
+      if (row.size() == row.capacity()) row.reserve(row.size() + std::max(row.size() / 8, columns.size() - k));
+      at = row.insert(row.begin() + offset, {columns[k], 0});
+    }
     at->value += values[k];
   }
 }
 
 Matrix MatrixBuilder::finish(MPI_Comm comm, std::size_t local_columns) {
-  std::size_t count = 0;
-  for (const auto& row : rows_) count += row.size();
-  if (any_over(comm, count > static_cast<std::size_t>(std::numeric_limits<PetscInt>::max()))) {
-    fail("a rank's matrix has more entries than this PETSc can count; use more ranks, or PETSc with 64-bit indices");
-  }
-  std::vector<PetscInt> starts{0};
-  std::vector<PetscInt> columns;
-  Vector values;
-  columns.reserve(count);
-  values.reserve(count);
-  for (const auto& row : std::exchange(rows_, {})) {
-    for (const Entry& entry : row) {
-      columns.push_back(static_cast<PetscInt>(entry.column));
-      values.push_back(entry.value);
-    }
-    starts.push_back(static_cast<PetscInt>(columns.size()));
-  }
-  MatHandle matrix;
-  check(MatCreate(comm, matrix.out()));
-  check(MatSetSizes(matrix, static_cast<PetscInt>(starts.size() - 1), static_cast<PetscInt>(local_columns),
-                    PETSC_DETERMINE, PETSC_DETERMINE));
-  check(MatSetType(matrix, MATAIJ));
-  check(MatSeqAIJSetPreallocationCSR(matrix, starts.data(), columns.data(), values.data()));
-  check(MatMPIAIJSetPreallocationCSR(matrix, starts.data(), columns.data(), values.data()));
-  return wrap(comm, std::move(matrix), !any_over(comm, count > 0));
+  const bool filled = std::ranges::any_of(rows_, [](const std::vector<Entry>& row) { return !row.empty(); });
+  MatHandle matrix =
+      matrix_of_rows(comm, rows_.size(), local_columns, 1, [&](std::size_t i, bool last, SparseRow& row) {
+        for (const Entry& entry : rows_[i]) row.add(static_cast<PetscInt>(entry.column), entry.value);
+        if (last) rows_[i] = std::vector<Entry>();
+      });
+  // Many small blocks stay with the allocator unless it is asked, and large arrays cannot use them.
+  if (std::exchange(rows_, {}).size() > 10000) return_freed_memory();
+  return wrap(comm, std::move(matrix), !any_over(comm, filled));
 }
 
 Matrix sum_of(const Layout& layout, const std::vector<ScaledMatrix>& terms) {

@@ -1,11 +1,15 @@
 #include "linalg/parallel.hpp"
 
+#include <algorithm>
 #include <chrono>
+#include <climits>
 #include <cstdio>
 #include <numeric>
 #include <thread>
 
+#include "base/error.hpp"
 #include "base/fault.hpp"
+#include "linalg/machine.hpp"
 
 namespace strutt {
 namespace {
@@ -15,8 +19,13 @@ std::vector<std::function<void()>>& deferred() {
   return releases;
 }
 
+/// MPI counts in int, so longer arrays go in parts.
+constexpr std::size_t longest_message = INT_MAX / sizeof(double);
+
 template <typename T>
 std::vector<T> concatenate(MPI_Comm comm, std::span<const T> local, MPI_Datatype type, bool everywhere) {
+  if (sum_over(comm, static_cast<double>(local.size())) > INT_MAX) fail("an array is too long to gather on one rank");
+  if (size_of(comm) > 1) count_sent(local.size_bytes());
   const int count = static_cast<int>(local.size());
   std::vector<int> counts(size_of(comm));
   MPI_Allgather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, comm);
@@ -66,7 +75,11 @@ int size_of(MPI_Comm comm) {
 
 void sum_over(MPI_Comm comm, std::span<double> values) {
   if (size_of(comm) == 1 || values.empty()) return;
-  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE, MPI_SUM, comm);
+  count_sent(values.size_bytes());
+  for (std::size_t done = 0; done < values.size(); done += longest_message) {
+    const auto count = static_cast<int>(std::min(longest_message, values.size() - done));
+    MPI_Allreduce(MPI_IN_PLACE, values.data() + done, count, MPI_DOUBLE, MPI_SUM, comm);
+  }
 }
 
 double sum_over(MPI_Comm comm, double value) {
@@ -75,6 +88,7 @@ double sum_over(MPI_Comm comm, double value) {
 }
 
 double max_over(MPI_Comm comm, double value) {
+  if (size_of(comm) > 1) count_sent(sizeof value);
   MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, comm);
   return value;
 }
@@ -82,10 +96,13 @@ double max_over(MPI_Comm comm, double value) {
 bool any_over(MPI_Comm comm, bool flag) { return max_over(comm, flag ? 1 : 0) > 0; }
 
 void broadcast(MPI_Comm comm, std::string& text, int root) {
-  int length = static_cast<int>(text.size());
-  MPI_Bcast(&length, 1, MPI_INT, root, comm);
+  std::uint64_t length = text.size();
+  MPI_Bcast(&length, 1, MPI_UINT64_T, root, comm);
   text.resize(length);
-  MPI_Bcast(text.data(), length, MPI_CHAR, root, comm);
+  if (size_of(comm) > 1 && rank_of(comm) == root) count_sent(length);
+  for (std::size_t done = 0; done < length; done += longest_message)
+    MPI_Bcast(text.data() + done, static_cast<int>(std::min(longest_message, text.size() - done)), MPI_CHAR, root,
+              comm);
 }
 
 std::vector<double> gather(MPI_Comm comm, std::span<const double> local) {

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "base/block.hpp"
 #include "linalg/parallel.hpp"
 
 /// PETSc's C interface made safe for C++. Every test of PETSc's version belongs in this header.
@@ -15,6 +16,15 @@ inline constexpr PetscInt petsc_chooses = PETSC_DETERMINE;
 #else
 inline constexpr PetscInt petsc_chooses = PETSC_DEFAULT;
 #endif
+
+/// What PETSc has sent from this process, in bytes; 0 where it was built without logging.
+inline double petsc_bytes_sent() {
+#if defined(PETSC_USE_LOG)
+  return petsc_send_len + petsc_isend_len;
+#else
+  return 0;
+#endif
+}
 
 /// Throws where a PETSc call has failed, with PETSc's own message.
 void check(PetscErrorCode code);
@@ -60,6 +70,69 @@ class Loan {
 
  private:
   Vec vector_;
+};
+
+/// Copies of a block's columns, as vectors that a matrix multiplies.
+class VectorList {
+ public:
+  VectorList(Mat like, const Block& columns);
+  Vec* data() { return vectors_.data(); }
+
+ private:
+  std::vector<VecHandle> owned_;
+  std::vector<Vec> vectors_;
+};
+
+/// One of a rank's rows, for as long as this lives.
+class BorrowedRow {
+ public:
+  BorrowedRow(Mat matrix, PetscInt row) : matrix_(matrix), row_(row) {
+    check(MatGetRow(matrix, row, &count, &columns, &values));
+  }
+  BorrowedRow(const BorrowedRow&) = delete;
+  BorrowedRow& operator=(const BorrowedRow&) = delete;
+  ~BorrowedRow() { (void)MatRestoreRow(matrix_, row_, &count, &columns, &values); }
+
+  PetscInt count = 0;
+  const PetscInt* columns = nullptr;
+  const double* values = nullptr;
+
+ private:
+  Mat matrix_;
+  PetscInt row_;
+};
+
+struct SparseRow {
+  std::vector<PetscInt> columns;
+  std::vector<double> values;
+
+  void add(PetscInt column, double value) {
+    columns.push_back(column);
+    values.push_back(value);
+  }
+};
+
+/// A matrix with no copy in between. `source` fills each of the rank's rows twice, and is told when it is the last
+/// time. Throws where PETSc's integers are too small. Collective.
+MatHandle matrix_of_rows(MPI_Comm comm, std::size_t rows, std::size_t columns, PetscInt block_size,
+                         const std::function<void(std::size_t row, bool last, SparseRow&)>& source);
+
+/// A function that works on a rank's part of a vector in place, as a KSP's whole solve. It must outlive that use.
+class ShellOperator {
+ public:
+  explicit ShellOperator(std::function<void(std::span<double>)> apply) : apply_(std::move(apply)) {}
+  ShellOperator(const ShellOperator&) = delete;
+  ShellOperator& operator=(const ShellOperator&) = delete;
+
+  void lend_to(KSP ksp);
+  /// Throws what the function has thrown, which PETSc passes on only as an error code.
+  void rethrow() const;
+
+ private:
+  static PetscErrorCode call(PC pc, Vec in, Vec out);
+
+  std::function<void(std::span<double>)> apply_;
+  std::exception_ptr error_;
 };
 
 }  // namespace strutt

@@ -8,9 +8,6 @@
 namespace strutt {
 namespace {
 
-/// Every rank holds the dense interface matrix, which takes 290 MB at this order.
-constexpr std::size_t largest_dense_interface = 6000;
-
 /// Inverse iteration towards the lowest eigenvector of A·x = λ·diag(A)·x, scaled so that xᵀ·diag(A)·x = 1.
 Vector softest_direction(const Layout& layout, Solver& solver, const Vector& diagonal) {
   Vector x = scrambled_vector(layout, 0);
@@ -32,8 +29,8 @@ CheckedFactor singular_along(const Layout& layout, Vector x, const Vector& diago
   return {.solver = nullptr, .free_key = key_of_largest(layout, x)};
 }
 
-std::unique_ptr<Solver> factor_afresh(const Layout& layout, const Matrix& matrix) {
-  if (!petsc_options_choose_solver()) {
+std::unique_ptr<Solver> factor_afresh(const Layout& layout, const Matrix& matrix, const SolverPlan& plan) {
+  if (plan.method == SolverPlan::Method::substructures && !petsc_options_choose_solver()) {
     const std::vector<std::int64_t> interface = interface_equations(layout, matrix);
     if (interface.size() <= largest_dense_interface) return factor_by_substructures(layout, matrix, interface);
   }
@@ -45,6 +42,9 @@ class SharedSolver final : public Solver {
  public:
   explicit SharedSolver(std::shared_ptr<Solver> factor) : factor_(std::move(factor)) {}
   void solve(std::span<double> values, std::size_t columns) override { factor_->solve(values, columns); }
+  void solve_roughly(std::span<double> values, std::size_t columns) override {
+    factor_->solve_roughly(values, columns);
+  }
   [[nodiscard]] std::string description() const override { return factor_->description(); }
 
  private:
@@ -53,13 +53,14 @@ class SharedSolver final : public Solver {
 
 }  // namespace
 
-std::unique_ptr<Solver> factor_definite(const Layout& layout, const Matrix& matrix) {
+std::unique_ptr<Solver> factor_definite(const Layout& layout, const Matrix& matrix, const SolverPlan& plan) {
+  if (plan.iterates()) return factor_checked(layout, matrix, plan).solver;
   Memo* memo = Memo::of(layout.comm);
-  if (memo == nullptr) return factor_afresh(layout, matrix);
-  Memo::Inputs inputs{"factors", layout, {matrix}};
+  if (memo == nullptr) return factor_afresh(layout, matrix, plan);
+  Memo::Inputs inputs{"factors", layout, {matrix}, {{static_cast<double>(plan.method)}}};
   std::shared_ptr<Solver> factor = memo->recall<Solver>(inputs);
   if (!factor) {
-    factor = factor_afresh(layout, matrix);
+    factor = factor_afresh(layout, matrix, plan);
     if (!factor) return nullptr;
     memo->keep(std::move(inputs), factor);
   }
@@ -70,7 +71,7 @@ std::unique_ptr<Solver> factor_general(MPI_Comm comm, const Matrix& matrix) {
   return factor_by_petsc(comm, matrix, false);
 }
 
-CheckedFactor factor_checked(const Layout& layout, const Matrix& matrix) {
+CheckedFactor factor_checked(const Layout& layout, const Matrix& matrix, const SolverPlan& plan) {
   const Vector diagonal = matrix.diagonal();
   Vector unheld(diagonal.size());
   bool negative = false;
@@ -80,13 +81,15 @@ CheckedFactor factor_checked(const Layout& layout, const Matrix& matrix) {
   }
   if (any_over(layout.comm, negative)) return {.solver = nullptr, .indefinite = true};
   if (dot(layout.comm, unheld, unheld) > 0) return {.solver = nullptr, .free_key = key_of_largest(layout, unheld)};
+  if (plan.iterates()) return prepare_iteration(layout, matrix, plan);
 
-  if (std::unique_ptr<Solver> solver = factor_definite(layout, matrix)) {
+  if (std::unique_ptr<Solver> solver = factor_definite(layout, matrix, plan)) {
     Vector x = softest_direction(layout, *solver, diagonal);
     if (dot(layout.comm, x, matrix * x) > null_energy_ratio) return {.solver = std::move(solver)};
     return singular_along(layout, std::move(x), diagonal);
   }
-  const auto eased = factor_definite(layout, sum_of(layout, {{1, matrix}, {1e-12, diagonal_matrix(layout, diagonal)}}));
+  const auto eased =
+      factor_definite(layout, sum_of(layout, {{1, matrix}, {1e-12, diagonal_matrix(layout, diagonal)}}), plan);
   if (!eased) return {.solver = nullptr, .indefinite = true};
   return singular_along(layout, softest_direction(layout, *eased, diagonal), diagonal);
 }

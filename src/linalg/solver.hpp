@@ -8,6 +8,25 @@
 
 namespace strutt {
 
+/// How the definite matrices of a system are solved.
+struct SolverPlan {
+  enum class Method { substructures, mumps, iterative };
+
+  Method method = Method::substructures;
+  double tolerance = 0;  ///< of an iterative solve: the error over the solution, in the energy norm
+  int iterations = 0;    ///< the most that it may take
+  /// Multigrid's near-null space. Where there is none, a uniform motion stands for it.
+  std::shared_ptr<const Block> rigid_motions{};
+
+  [[nodiscard]] bool iterates() const { return method == Method::iterative; }
+};
+
+/// Every rank holds the substructures' dense interface matrix, which takes 290 MB at this order.
+inline constexpr std::size_t largest_dense_interface = 6000;
+
+/// Whether PETSc's -ksp_type, -pc_type or -pc_factor_mat_solver_type is given. They override any plan.
+bool petsc_options_choose_solver();
+
 /// The inverse of a matrix, ready to be applied many times.
 class Solver {
  public:
@@ -20,6 +39,12 @@ class Solver {
   virtual void solve(std::span<double> values, std::size_t columns) = 0;
   /// The method, for the log.
   [[nodiscard]] virtual std::string description() const = 0;
+  /// As solve(), to about single precision where that is faster.
+  virtual void solve_roughly(std::span<double> values, std::size_t columns) { solve(values, columns); }
+  /// As solve() for one column, by a cheap approximation that is linear, symmetric and definite.
+  virtual void approximate(std::span<double> values) { solve(values, 1); }
+  /// Of all solves so far; 0 for a factor.
+  [[nodiscard]] virtual long iterations() const { return 0; }
 
   void solve(Block& block) { solve(block.values(), block.columns()); }
   Vector solved(Vector right_side) {
@@ -28,9 +53,9 @@ class Solver {
   }
 };
 
-/// Factors a symmetric matrix; null where a pivot is not positive. PETSc's -ksp_type and -pc_type options override
-/// the choice of method. Collective, as are the functions below.
-std::unique_ptr<Solver> factor_definite(const Layout& layout, const Matrix& matrix);
+/// Factors a symmetric matrix, or prepares to iterate on it; null where it is not positive definite. An iteration that
+/// does not converge throws AnalysisError, here or in a solve. Collective, as are the functions below.
+std::unique_ptr<Solver> factor_definite(const Layout& layout, const Matrix& matrix, const SolverPlan& plan);
 
 /// Factors any square matrix with MUMPS; null where it is singular.
 std::unique_ptr<Solver> factor_general(MPI_Comm comm, const Matrix& matrix);
@@ -44,7 +69,7 @@ struct CheckedFactor {
 
 /// Factors a matrix that should be positive definite. Round-off can give a singular matrix positive pivots, so the
 /// factor is tried on its softest direction.
-CheckedFactor factor_checked(const Layout& layout, const Matrix& matrix);
+CheckedFactor factor_checked(const Layout& layout, const Matrix& matrix, const SolverPlan& plan);
 
 /// xᵀAx over xᵀ·diag(A)·x is round-off below this.
 inline constexpr double null_energy_ratio = 4e-15;

@@ -11,6 +11,7 @@
 #include "model/kinematics.hpp"
 #include "model/loads.hpp"
 #include "model/probes.hpp"
+#include "model/solver_spec.hpp"
 #include "model/spectrum_analysis.hpp"
 
 namespace strutt {
@@ -165,6 +166,7 @@ struct Job {
   std::vector<Warning> warnings;
   std::string resolved_deck;  ///< YAML, with every default filled in
   std::shared_ptr<const Storeys> storeys = nullptr;
+  SolverSpec solver{};
 };
 
 }  // namespace strutt

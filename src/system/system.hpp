@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "devices/laws.hpp"
+#include "linalg/solver.hpp"
 #include "system/row.hpp"
 
 namespace strutt {
@@ -66,6 +67,7 @@ struct DynamicSystem {
   std::array<double, 3> centre_of_mass{};
   std::vector<NonlinearLink> links;
   std::vector<Probe> probes;
+  SolverPlan solver;
   /// Names the equation with a key of the layout, for messages.
   std::function<std::string(std::int64_t key)> describe;
 
