@@ -155,16 +155,23 @@ bool RitzBasis::grow_to(std::size_t count) {
 
 std::unique_ptr<Reduction> RitzBasis::reduce() const {
   Block rotation = inner_products(system_.comm(), vectors_, system_.mass * vectors_);
-  const Vector masses = symmetric_eigen(rotation);
-  Block basis = product(vectors_, rotation);
+  symmetric_eigen(rotation);
+  return reduce_to_ritz_vectors(system_, damping_, loading_, product(vectors_, rotation));
+}
+
+std::unique_ptr<Reduction> reduce_to_ritz_vectors(const DynamicSystem& system, const Damping& damping,
+                                                  const Loading& loading, Block basis) {
+  Vector masses(basis.columns());
+  for (std::size_t j = 0; j < masses.size(); ++j) masses[j] = local_dot(basis.column(j), system.mass * basis.column(j));
+  sum_over(system.comm(), masses);
 
   // Equations without mass are weighed as if they had that of the highest frequency.
-  Vector scale = system_.mass.diagonal();
-  const Vector stiffness = system_.stiffness.diagonal();
+  Vector scale = system.mass.diagonal();
+  const Vector stiffness = system.stiffness.diagonal();
   double highest = 0;
   for (std::size_t i = 0; i < scale.size(); ++i)
     highest = std::max(highest, scale[i] > 0 ? stiffness[i] / scale[i] : 0);
-  highest = max_over(system_.comm(), highest);
+  highest = max_over(system.comm(), highest);
   for (std::size_t i = 0; i < scale.size(); ++i) {
     const double mass = scale[i] > 0 ? scale[i] : stiffness[i] / highest;
     scale[i] = mass > 0 ? std::sqrt(3 / (residual_sums * mass)) : 0;  // uniform numbers have the mean square 1/3
@@ -172,21 +179,21 @@ std::unique_ptr<Reduction> RitzBasis::reduce() const {
   std::vector<Vector> weights;
   std::vector<Probe> checks;
   for (std::size_t k = 0; k < residual_sums; ++k) {
-    Vector& g = weights.emplace_back(scrambled_vector(system_.layout, 900 + k));
+    Vector& g = weights.emplace_back(scrambled_vector(system.layout, 900 + k));
     for (std::size_t i = 0; i < g.size(); ++i) g[i] *= scale[i];
     // Weights that are M-orthogonal to the basis see only what it lacks, and not the imbalance that HHT leaves in it.
-    Vector amounts = inner_products(system_.comm(), basis, system_.mass * g);
+    Vector amounts = inner_products(system.comm(), basis, system.mass * g);
     for (std::size_t j = 0; j < amounts.size(); ++j)
       amounts[j] = masses[j] > massless_share * masses.back() ? amounts[j] / masses[j] : 0;
     add_product(g, -1, basis, amounts);
-    checks.push_back(residual_probe(system_, damping_, g));
+    checks.push_back(residual_probe(system, damping, g));
   }
-  std::unique_ptr<Reduction> reduction = project(system_, damping_, loading_, std::move(basis), checks);
-  for (std::size_t p = 0; p < loading_.patterns.size(); ++p) {
-    const Excitation& pattern = loading_.patterns[p];
+  std::unique_ptr<Reduction> reduction = project(system, damping, loading, std::move(basis), checks);
+  for (std::size_t p = 0; p < loading.patterns.size(); ++p) {
+    const Excitation& pattern = loading.patterns[p];
     for (std::size_t k = 0; k < residual_sums; ++k) {
-      reduction->loading.patterns[p].probe_offsets[system_.probes.size() + k] = {
-          -dot(system_.comm(), pattern.force, weights[k]), 0, -dot(system_.comm(), pattern.link_relief, weights[k])};
+      reduction->loading.patterns[p].probe_offsets[system.probes.size() + k] = {
+          -dot(system.comm(), pattern.force, weights[k]), 0, -dot(system.comm(), pattern.link_relief, weights[k])};
     }
   }
   return reduction;
@@ -209,6 +216,12 @@ void ResidualMeter::take(const Motion& motion) {
 void ResidualMeter::take(const Sample& sample) {
   const std::span<const double> sums = sample.probes.last(residual_sums);
   residual_ = std::max(residual_, local_dot(sums, sums));
+}
+
+void ResidualMeter::set_state(const Vector& state) {
+  residual_ = state.at(0);
+  relative_ = state.at(1);
+  absolute_ = state.at(2);
 }
 
 double ResidualMeter::error() const {

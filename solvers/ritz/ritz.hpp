@@ -33,6 +33,10 @@ class RitzBasis {
   Block last_block_;
 };
 
+/// What RitzBasis::reduce() gives, from the basis of such a Reduction alone. Collective.
+std::unique_ptr<Reduction> reduce_to_ritz_vectors(const DynamicSystem& system, const Damping& damping,
+                                                  const Loading& loading, Block basis);
+
 /// Follows a time history in a Ritz basis, and judges it by the residual of the full equations. The residual's norm
 /// is that of M⁻¹; it is set against the smaller of the inertia forces of relative and of absolute motion.
 class ResidualMeter {
@@ -42,6 +46,10 @@ class ResidualMeter {
   void take(const Motion& motion);
   void take(const Sample& sample);
   [[nodiscard]] double error() const;
+
+  /// What it has seen so far. Checkpoints store this.
+  [[nodiscard]] Vector state() const { return {residual_, relative_, absolute_}; }
+  void set_state(const Vector& state);
 
  private:
   Vector mass_;
