@@ -28,6 +28,7 @@ strutt_module(formats src/formats PUBLIC strutt_mesh Strutt::Hdf5 PRIVATE ${STRU
 strutt_module(devices src/devices PUBLIC strutt_base)
 strutt_module(linalg src/linalg PUBLIC strutt_base PkgConfig::PETSC MPI::MPI_CXX
               PRIVATE Strutt::Cholmod LAPACK::LAPACK ${CMAKE_DL_LIBS})
+strutt_module(checkpoint src/checkpoint PUBLIC strutt_linalg strutt_formats Threads::Threads PRIVATE ZLIB::ZLIB)
 strutt_module(model src/model PUBLIC strutt_elements strutt_signals strutt_matrices strutt_devices)
 strutt_module(system src/system PUBLIC strutt_linalg strutt_devices)
 strutt_module(assembly src/assembly PUBLIC strutt_model strutt_system)
@@ -35,7 +36,7 @@ strutt_module(solvers solvers PUBLIC strutt_system strutt_model)
 strutt_module(output src/output PUBLIC strutt_solvers strutt_assembly strutt_formats PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(strutt_output PRIVATE STRUTT_VERSION="${PROJECT_VERSION}")
 strutt_module(deck src/deck PUBLIC strutt_model PRIVATE yaml-cpp nlohmann_json::nlohmann_json)
-strutt_module(app src/app PUBLIC strutt_output strutt_deck PRIVATE CLI11::CLI11)
+strutt_module(app src/app PUBLIC strutt_output strutt_deck strutt_checkpoint PRIVATE CLI11::CLI11)
 
 # The public library. Its SOVERSION stays 1 for as long as include/strutt is only added to.
 add_library(strutt_api SHARED src/api/api.cpp src/api/summary.cpp)

@@ -127,19 +127,20 @@ const Modes& SystemCache::modes(std::size_t count) {
   const ShiftedProblem problem{system_, inverse, shift, massive_dofs};
   std::optional<Modes> found = recalled_modes(system_, count);
   const bool recalled = found.has_value();
+  std::string method;
   if (!found && system_.solver.iterates()) {
-    method_ = "LOBPCG";
+    method = "LOBPCG";
     found = block_modes(problem, count, modes_);
   }
   if (!found) {
-    method_ = "Krylov-Schur";
+    method = "Krylov-Schur";
     found = krylov_modes(problem, count);
   }
   if (!found) {
     if (massive_dofs > most_dense_dofs) {
       fail("the eigensolver could not find {} modes among {} DOFs with mass; ask for fewer", count, massive_dofs);
     }
-    method_ = "dense";
+    method = "dense";
     found = Modes();
     adopt(problem, dense_pairs(problem).vectors, *found);
     found->complete = true;
@@ -149,6 +150,7 @@ const Modes& SystemCache::modes(std::size_t count) {
   if (Memo* memo = Memo::of(system_.comm()); memo != nullptr && !recalled)
     memo->keep(inputs_of_modes(system_), std::make_shared<Modes>(*found));
   make_canonical(system_, *found);
+  found->method = method;
   if (keep_modes) keep_modes(count, *found);
   return modes_ = std::move(*found);
 }

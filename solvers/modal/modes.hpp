@@ -16,6 +16,7 @@ struct Modes {
   /// φᵀMι for each direction. The first that is not negligible is positive.
   std::array<Vector, 3> participation;
   bool complete = false;  ///< the model has no others
+  std::string method;     ///< the eigensolver that found them; empty where another case of a sweep did
 
   [[nodiscard]] std::size_t count() const { return omega.size(); }
 };
@@ -43,12 +44,12 @@ class SystemCache {
   const Modes& modes(std::size_t count);
   /// The modes found so far, which may be none.
   [[nodiscard]] const Modes& known_modes() const { return modes_; }
-  /// The eigensolver that found them; empty where another case of a sweep did.
-  [[nodiscard]] const std::string& mode_method() const { return method_; }
+  [[nodiscard]] const std::string& mode_method() const { return modes_.method; }
 
   /// Frees the factors before another large one is made.
   void release_factors();
 
+  [[nodiscard]] bool found_definite() const { return checked_ && fault_.empty() && unsolved_.empty(); }
   /// Skips the factorisation that only tells whether K is definite, for a K that an earlier run has found so.
   void assume_definite() { checked_ = true; }
   /// Where set, modes() asks the first before it solves for `count`, and tells the second what it then found.
@@ -61,7 +62,6 @@ class SystemCache {
   bool buckled_ = false;
   std::string fault_;
   std::string unsolved_;  ///< why the check of K has failed
-  std::string method_;
   std::unique_ptr<Solver> stiffness_;
   std::unique_ptr<Solver> shifted_;
   double shift_ = 0;

@@ -9,8 +9,10 @@
 #include "app/examples.hpp"
 #include "app/run.hpp"
 #include "app/tools.hpp"
+#include "app/wall_time.hpp"
 #include "base/fault.hpp"
 #include "base/text.hpp"
+#include "checkpoint/stop.hpp"
 #include "deck/schema.hpp"
 #include "linalg/parallel.hpp"
 #include "linalg/runtime.hpp"
@@ -30,7 +32,9 @@ class Arguments {
   explicit Arguments(bool petsc_options_given) {
     run_.petsc_options_given = petsc_options_given;
     app_.set_version_flag("--version", std::string("strutt ") + version());
-    app_.footer("Exit status: 0 done, 1 a bug in Strutt, 2 bad input, 3 an analysis or its output failed.");
+    app_.footer(
+        "Exit status: 0 done, 1 a bug in Strutt, 2 bad input, 3 an analysis or its output failed,\n"
+        "4 stopped by a signal or --wall-time (--resume goes on).");
     add_deck_commands();
     add_file_commands();
     add_rayleigh();
@@ -78,15 +82,24 @@ class Arguments {
     command.add_option_function<std::string>(name, read, help)->type_name("N");
   }
 
+  void run_decks(MPI_Comm comm) const {
+    const checkpoint::Watchdog watchdog(wall_time_, [comm](const std::string& message) {
+      std::fprintf(stderr, "%s\n", message.c_str());
+      if (size_of(comm) > 1) MPI_Abort(comm, Fault::interrupted);
+      std::_Exit(Fault::interrupted);
+    });
+    for_each_deck(comm, decks_, run_, run_deck, true);
+  }
+
   void add_deck_commands() {
     CLI::App& run = add("run", "Run a deck's analyses; PETSc options may follow --",
-                        {[this](MPI_Comm comm) { for_each_deck(comm, decks_, run_, run_deck, true); }, {}});
+                        {[this](MPI_Comm comm) { run_decks(comm); }, {}});
     CLI::App& check = add("check", "Validate a deck and print the model's size and mass",
                           {[this](MPI_Comm comm) { for_each_deck(comm, decks_, run_, check_deck, false); }, {}});
     CLI::App& merge = add("merge", "Join the parts that a job array has run",
                           {[this](MPI_Comm comm) {
                              run_.merge = true;
-                             for_each_deck(comm, decks_, run_, run_deck, true);
+                             run_decks(comm);
                            },
                            {}});
     for (CLI::App* command : {&run, &check}) {
@@ -103,6 +116,13 @@ class Arguments {
     for (CLI::App* command : {&run, &merge}) {
       command->add_option("-o,--output", run_.folder, "The output folder; default: <deck stem>.out");
       command->add_flag("--quiet", run_.quiet, "Print only warnings and errors");
+      command->add_flag_callback(
+          "--resume", [this] { run_.resume = Resume::yes; }, "Go on from the folder's checkpoints, if it has any");
+      command
+          ->add_option_function<std::string>(
+              "--wall-time", [this](const std::string& text) { wall_time_ = parse_wall_time(text); },
+              "Checkpoint and exit with status 4 after 90s, 45m, 12h or [D-]H:MM:SS")
+          ->type_name("TIME");
     }
   }
 
@@ -156,6 +176,7 @@ class Arguments {
   Command command_;
   RunRequest run_;
   std::vector<std::filesystem::path> decks_;
+  std::optional<double> wall_time_;
   RecordQuery record_;
   RayleighQuery rayleigh_;
   std::filesystem::path mesh_;
@@ -176,6 +197,9 @@ int run_command_line(int argc, char** argv) {
   // A closed pipe or a file-size limit must not kill a run halfway; the failed write reports it.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  // This comes before the arguments are parsed, because MPI may take long to start.
+  if (argc > 1 && (argv[1] == std::string_view("run") || argv[1] == std::string_view("merge")))
+    checkpoint::catch_stop_signals();
   char** const end = argv + argc;
   char** const dashes = std::find(argv + 1, end, std::string_view("--"));
   const std::vector<std::string> petsc_options(std::min(dashes + 1, end), end);
@@ -199,8 +223,8 @@ int run_command_line(int argc, char** argv) {
   } catch (...) {
     const Fault fault = fault_of(std::current_exception());
     if (!runtime || rank_of(MPI_COMM_WORLD) == 0) {
-      std::fprintf(stderr, "%s: %s\n", fault.status == Fault::bug ? "internal error, please report it" : "error",
-                   fault.message.c_str());
+      const char* kind = fault.status == Fault::bug ? "internal error, please report it: " : "error: ";
+      std::fprintf(stderr, "%s%s\n", fault.status == Fault::interrupted ? "" : kind, fault.message.c_str());
     }
     return fault.status;
   }

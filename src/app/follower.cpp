@@ -9,8 +9,19 @@ Follower::Follower(const Shaker& shaker, std::vector<Drive> drives, const Reduct
   if (reduction != nullptr && shaker.options.method == TransientAnalysis::Method::ritz) meter_.emplace(*reduction);
 }
 
+void Follower::resume(FollowerState state) {
+  mark_ = std::move(state.history);
+  envelopes_ = std::move(state.envelopes);
+  if (meter_) meter_->set_state(state.meter);
+}
+
+std::vector<Vector> Follower::flush_history() {
+  if (error_) std::rethrow_exception(error_);
+  return history_->flush();
+}
+
 void Follower::write_history(const std::filesystem::path& folder, const AnalysisOutput* single_run) {
-  history_ = std::make_unique<HistoryWriter>(shaker_.session.job, shaker_.analysis, folder);
+  history_ = std::make_unique<HistoryWriter>(shaker_.session.job, shaker_.analysis, folder, std::move(mark_));
   if (single_run != nullptr) history_->keep_in(*single_run, shaker_.state.system.links.size());
 }
 

@@ -8,12 +8,21 @@
 
 namespace strutt {
 
+/// What a Follower had gathered at a checkpoint.
+struct FollowerState {
+  HistoryMark history;
+  Envelopes envelopes;  ///< this rank's rows
+  Vector meter;
+};
+
 /// Sends one time history to its files, envelopes and snapshots.
 class Follower final : public Observer {
  public:
   /// With a `reduction`, the motion that it is shown is in that basis.
   Follower(const Shaker& shaker, std::vector<Drive> drives, const Reduction* reduction);
 
+  /// Goes on from a checkpoint. It comes before the next two.
+  void resume(FollowerState state);
   /// Writes every step, on the one rank that has this called.
   void write_history(const std::filesystem::path& folder, const AnalysisOutput* single_run);
   /// Follows the fields that the shaker watches, on all of its ranks. Snapshots go to rank 0's `single_run`.
@@ -28,6 +37,12 @@ class Follower final : public Observer {
   [[nodiscard]] Envelopes gather_envelopes() const;
   [[nodiscard]] double basis_error() const { return meter_ ? meter_->error() : 0; }
 
+  // For a checkpoint.
+  /// On the rank that writes the history: HistoryWriter::flush(), or what writing has met.
+  std::vector<Vector> flush_history();
+  [[nodiscard]] const Envelopes& envelopes() const { return envelopes_; }
+  [[nodiscard]] Vector meter_state() const { return meter_ ? meter_->state() : Vector(); }
+
  private:
   const Motion& in_full(const Motion& motion);
   void snapshot(Fields& fields, const Motion& motion);
@@ -39,6 +54,7 @@ class Follower final : public Observer {
   std::optional<Fields> fields_;
   Motion lifted_;
   Envelopes envelopes_;
+  std::optional<HistoryMark> mark_;
   std::unique_ptr<HistoryWriter> history_;
   std::unique_ptr<XdmfSeries> series_;
   std::exception_ptr error_;

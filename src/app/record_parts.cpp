@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "app/keeper.hpp"
 #include "app/parts.hpp"
 #include "base/text.hpp"
+#include "checkpoint/stop.hpp"
 #include "output/comparison.hpp"
 
 namespace strutt {
@@ -85,16 +87,28 @@ Outcome shake_one(Session& session, const Analysis& analysis, const TransientAna
 void run_records(Session& session, const fs::path& root, std::size_t index) {
   std::unique_ptr<OutputFolder> folder;
   std::unique_ptr<Hdf5File> file;
+  Keeper& keeper = *session.keeper;
+  const auto write_status = [&](const char* status) {
+    const Json summary;
+    summary["format"].set(results_format);
+    summary["status"].set(status);
+    keeper.inputs.stamp(summary);
+    folder->replace("summary.json", summary.text());
+  };
   on_first_rank(session.comm, [&] {
-    folder = std::make_unique<OutputFolder>(root);
+    folder = std::make_unique<OutputFolder>(keeper.open_folder());
+    fs::remove(root / "part.h5");
+    write_status("interrupted");
     file = std::make_unique<Hdf5File>(Hdf5File::create(folder->file("part.h5.part")));
     file->set_attribute("/", "format", part_format);
     file->set_attribute("/", "inputs", inputs_of(session.job));
     file->set_attribute("/", "record", index);
   });
+  keeper.modes.start_saving(session.rest().cache);
   std::vector<std::string> failures;
   for (const Analysis& analysis : session.job.analyses) {
     if (index >= records_in(analysis)) continue;
+    checkpoint::stop_if_asked(session.comm);
     TransientAnalysis alone = std::get<TransientAnalysis>(analysis.options);
     alone.shakings = {alone.shakings[index]};
     const std::string& name = alone.shakings[0].name;
@@ -113,6 +127,8 @@ void run_records(Session& session, const fs::path& root, std::size_t index) {
   on_first_rank(session.comm, [&] {
     file->close();
     fs::rename(root / "part.h5.part", folder->file("part.h5"));
+    write_status(failures.empty() ? "ok" : "failed");
+    if (failures.empty()) keeper.complete(*folder);
   });
   if (!failures.empty()) fail("{}", join(failures, "\nerror: "));
   session.log.say("The part is in {}; `strutt merge` joins the parts.", root.string());
@@ -128,10 +144,11 @@ void require_record(const Job& job, long index) {
 }
 
 void run_record_part(MPI_Comm comm, const RunRequest& request) {
-  with_session(comm, request, [&](Session& session) {
-    const long index = request.record_index.value();
+  const long index = request.record_index.value();
+  const fs::path root = part_folder(folder_of(request), index);
+  with_run(comm, request, root, [&](Session& session) {
     require_record(session.job, index);
-    run_records(session, part_folder(folder_of(request), index), index);
+    run_records(session, root, index);
   });
 }
 

@@ -4,11 +4,13 @@
 
 #include "app/analyses.hpp"
 #include "app/audit.hpp"
+#include "app/kept_analysis.hpp"
 #include "app/read_job.hpp"
 #include "app/record_parts.hpp"
 #include "base/file.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "checkpoint/stop.hpp"
 #include "linalg/runtime.hpp"
 #include "output/damping_output.hpp"
 #include "output/matrix_export.hpp"
@@ -64,13 +66,13 @@ void check_job(Session& session) {
 }
 
 /// What --strict makes of the warnings.
-std::optional<std::string> strict_error(const Session& session, const RunRequest& request) {
+std::optional<std::string> strict_error(MPI_Comm comm, const Log& log, const RunRequest& request) {
   std::vector<std::string> codes;
-  for (const Warning& warning : session.log.warnings()) {
+  for (const Warning& warning : log.warnings()) {
     if (std::ranges::count(codes, warning.code) == 0) codes.push_back(warning.code);
   }
   std::string listed = join(codes, ", ");
-  broadcast(session.comm, listed);
+  broadcast(comm, listed);
   if (!request.strict || listed.empty()) return std::nullopt;
   return "--strict allows no warning, and there is " + listed;
 }
@@ -118,7 +120,12 @@ std::vector<std::string> run_analyses(Session& session) {
     session.log.say("\nAnalysis {}", analysis.name);
     attempt(fmt::format("{}: analysis '{}'", analysis.where.text(), analysis.name), [&] {
       session.write([&](Results& results) { results.save(session.log.warnings()); });
+      checkpoint::stop_if_asked(session.comm);
+      KeptAnalysis kept(session.comm, *session.keeper, analysis.name, session.results.get(), session.log,
+                        session.findings);
+      if (kept.restore()) return;
       std::visit([&](const auto& options) { run_analysis(session, analysis, options); }, analysis.options);
+      if (&analysis != &session.job.analyses.back() || !errors.empty()) kept.save();
     });
   }
   return errors;
@@ -155,6 +162,29 @@ void with_session(MPI_Comm comm, const RunRequest& request, const std::function<
   });
 }
 
+std::string with_run(MPI_Comm comm, const RunRequest& request, const std::filesystem::path& folder,
+                     const std::function<void(Session&)>& work) {
+  share_cores(comm);
+  std::string finished;
+  supervise(comm, [&] {
+    Log log = log_for(comm, request);
+    const FileWatch watch;
+    Job job = read_job(comm, request.deck, request.overrides);
+    Keeper keeper(comm, request, folder, watch.files);
+    finished = keeper.finished_summary();
+    if (!finished.empty()) {
+      keeper.report_finished(log);
+      if (const std::optional<std::string> error = strict_error(comm, log, request)) fail("{}", *error);
+      return;
+    }
+    Session session(std::move(job), comm, log);
+    session.use(keeper);
+    check_job(session);
+    work(session);
+  });
+  return finished;
+}
+
 std::string run_case(MPI_Comm comm, const RunRequest& request) {
   if (request.record_index) {
     run_record_part(comm, request);
@@ -163,26 +193,30 @@ std::string run_case(MPI_Comm comm, const RunRequest& request) {
   const Stopwatch clock;
   const std::filesystem::path folder = folder_of(request);
   std::string summary;
-  with_session(comm, request, [&](Session& session) {
+  const std::string finished = with_run(comm, request, folder, [&](Session& session) {
+    Keeper& keeper = *session.keeper;
     session.merging = request.merge;
     on_first_rank(comm, [&] {
       if (request.merge) require_record_parts(session.job, folder);
-      session.results = std::make_unique<Results>(session.job, request.deck, request.overrides, OutputFolder(folder));
+      session.results = std::make_unique<Results>(session.job, request.deck, request.overrides, keeper.open_folder());
+      keeper.inputs.stamp(session.results->summary);
       write_model(*session.results, session.rest().system, size_of(comm));
     });
+    keeper.modes.start_saving(session.rest().cache);
     std::vector<std::string> errors = run_analyses(session);
     if (request.petsc_options_given) {
       for (const std::string& option : unused_petsc_options())
         session.log.warn({"unused_petsc_option", "nothing read the PETSc option " + option});
     }
     conclude_audit(session);
-    if (const std::optional<std::string> error = strict_error(session, request)) errors.push_back(*error);
+    if (const std::optional<std::string> error = strict_error(comm, session.log, request)) errors.push_back(*error);
     const std::optional<std::string> unwritten = failure_of(comm, [&] {
       session.write([&](Results& results) {
         if (request.annotate) request.annotate(results);
         results.summary["seconds"].set(clock.seconds());
         results.finish(session.log.warnings(), errors);
         summary = results.summary.text();
+        if (errors.empty()) keeper.complete(results.folder);
       });
     });
     if (unwritten && (errors.empty() || !errors.back().ends_with(*unwritten))) errors.push_back(*unwritten);
@@ -191,7 +225,7 @@ std::string run_case(MPI_Comm comm, const RunRequest& request) {
                     session.log.warnings().size(), (folder / "report.html").string());
   });
   broadcast(comm, summary);
-  return summary;
+  return finished.empty() ? summary : finished;
 }
 
 void check_case(MPI_Comm comm, const RunRequest& request) {
@@ -206,7 +240,7 @@ void check_case(MPI_Comm comm, const RunRequest& request) {
     conclude_audit(session);
     print_record_counts(session.log, session.job);
     session.log.say("The deck is valid, with {} warning(s).", session.log.warnings().size());
-    if (const std::optional<std::string> error = strict_error(session, request)) fail("{}", *error);
+    if (const std::optional<std::string> error = strict_error(comm, session.log, request)) fail("{}", *error);
   });
 }
 

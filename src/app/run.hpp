@@ -15,15 +15,22 @@ namespace strutt {
 class Results;
 class Session;
 
+enum class Resume : std::uint8_t {
+  no,
+  yes,         ///< a folder from other inputs is an InputError
+  or_replace,  ///< such a folder is known to be stale
+};
+
 struct RunRequest {
   std::filesystem::path deck;
   std::vector<std::string> overrides;
   std::filesystem::path folder;  ///< empty for <deck stem>.out in the working directory
   bool quiet = false;
-  bool strict = false;                     ///< any warning is an AnalysisError, once all is written
-  bool petsc_options_given = false;        ///< so that one that nothing reads is worth a warning
-  bool silent = false;                     ///< not even warnings are printed
-  bool merge = false;                      ///< the parts in the folder stand in for computing
+  bool strict = false;               ///< any warning is an AnalysisError, once all is written
+  bool petsc_options_given = false;  ///< so that one that nothing reads is worth a warning
+  bool silent = false;               ///< not even warnings are printed
+  bool merge = false;                ///< the parts in the folder stand in for computing
+  Resume resume = Resume::no;
   std::optional<long> case_index;          ///< the one case of a sweep to run
   std::optional<long> record_index;        ///< the one record of each suite to run, and nothing else
   std::function<void(Results&)> annotate;  ///< adds to the results on rank 0, once the analyses are done
@@ -31,7 +38,7 @@ struct RunRequest {
 
 /// Runs a deck's analyses and returns the text of summary.json on every rank. Bad input is an InputError, thrown
 /// before the output folder is touched. A failed analysis does not stop the others, and is an AnalysisError at the
-/// end. Collective; every rank throws the same error.
+/// end. A request to stop is an Interrupted. Collective; every rank throws the same error.
 std::string run_deck(MPI_Comm comm, const RunRequest& request);
 
 /// Makes every check of run_deck(), prints the model's size and mass, and writes nothing.
@@ -43,6 +50,11 @@ void check_case(MPI_Comm comm, const RunRequest& request);
 
 /// Reads the deck, checks it and hands the session on. No error leaves this on one rank alone.
 void with_session(MPI_Comm comm, const RunRequest& request, const std::function<void(Session&)>& work);
+
+/// The same for a run into `folder`, whose session has a Keeper. Where the request resumes a run that is complete, it
+/// returns that one's summary and does no work.
+std::string with_run(MPI_Comm comm, const RunRequest& request, const std::filesystem::path& folder,
+                     const std::function<void(Session&)>& work);
 
 /// Each rank reads the deck itself, and ranks with different copies would assemble a model that nobody wrote.
 void require_one_deck(MPI_Comm comm, const std::filesystem::path& deck);

@@ -1,5 +1,6 @@
 #include "app/session.hpp"
 
+#include "app/keeper.hpp"
 #include "app/reuse.hpp"
 #include "app/split.hpp"
 #include "assembly/divide.hpp"
@@ -36,6 +37,11 @@ Session::Session(Job whole_job, MPI_Comm communicator, Log& the_log)
       numbering(job.model, job.kinematics, comm),
       rest_(std::make_unique<State>(job, numbering, Vector(), modes_wanted(nullptr))) {}
 
+void Session::use(Keeper& the_keeper) {
+  keeper = &the_keeper;
+  keeper->modes.attach(rest().cache, "");
+}
+
 const Analysis* Session::stressed_by(const Analysis& analysis) const {
   const Analysis& source = analysis.start_from ? job.analyses[*analysis.start_from] : analysis;
   const auto* options = std::get_if<StaticAnalysis>(&source.options);
@@ -63,6 +69,7 @@ State& Session::state_of(const Analysis& analysis) {
     rest().cache.release_factors();
     state =
         std::make_unique<State>(job, numbering, numbering.held_values(first_order.displacement), modes_wanted(source));
+    if (keeper != nullptr) keeper->modes.attach(state->cache, source->name);
   }
   return *state;
 }

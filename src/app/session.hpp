@@ -13,6 +13,8 @@
 
 namespace strutt {
 
+class Keeper;
+
 /// The model as equations: at rest, or with the geometric stiffness of one static analysis.
 class State {
  public:
@@ -38,6 +40,9 @@ class Session {
   /// Every rank passes the same whole job.
   Session(Job whole_job, MPI_Comm comm, Log& log);
 
+  /// From now on, modes are kept and recalled through this, which must outlive the session.
+  void use(Keeper& the_keeper);
+
   State& rest() { return *rest_; }
   /// The state that an analysis works in: that of its own P-delta, or of its `start_from`.
   State& state_of(const Analysis& analysis);
@@ -57,6 +62,7 @@ class Session {
   Numbering numbering;
   std::unique_ptr<Results> results;  ///< on rank 0, once the input has passed every check
   std::vector<Finding> findings;     ///< of the audit; rank 0 has them all
+  Keeper* keeper = nullptr;          ///< of a run
   bool merging = false;              ///< suites take their records from the parts in the output folder
 
  private:

@@ -1,9 +1,10 @@
 #include "app/shake.hpp"
 
 #include <algorithm>
-#include <map>
 
+#include "app/group_run.hpp"
 #include "app/ritz_search.hpp"
+#include "base/fault.hpp"
 
 namespace strutt {
 namespace {
@@ -11,12 +12,9 @@ namespace {
 using Method = TransientAnalysis::Method;
 using Indices = std::vector<std::size_t>;
 
-/// How shakings are integrated.
-struct Engine {
-  const Shaker* shaker;
-  const Reduction* reduction;
-  bool split;  ///< each rank runs shakings of its own; otherwise all run each together
-};
+/// A Ritz basis is large, so it is stored only where finding it or stepping in it takes seconds.
+constexpr double search_seconds_worth_keeping = 5;
+constexpr double vector_steps_worth_keeping = 1e8;
 
 class Campaign {
  public:
@@ -39,11 +37,7 @@ class Campaign {
       return finished(in_basis(*reduction), pass(in_basis(*reduction), all_, 1, true));
     }
     if (options_.method == Method::ritz) {
-      const auto in_ritz_basis = [&](const Reduction& reduction, const Indices& indices, bool writes) {
-        return pass(writes ? in_basis(reduction) : Engine{&shaker_, &reduction, true}, indices, 1, writes);
-      };
-      if (std::optional<RitzRun> run = search_ritz_basis(shaker_, all_, in_ritz_basis))
-        return finished(in_basis(*run->reduction), std::move(run->outcome));
+      if (std::optional<RitzRun> run = by_ritz()) return finished(in_basis(*run->reduction), std::move(run->outcome));
     }
     session_.release_factors();
     const int ranks = size_of(session_.comm);
@@ -55,6 +49,7 @@ class Campaign {
     std::unique_ptr<Shaker> own;
     together(session_.comm, [&] {
       alone = std::make_unique<Session>(*session_.whole, MPI_COMM_SELF, session_.log);
+      alone->use(*session_.keeper);
       const Analysis& analysis = alone->job.analyses[&shaker_.analysis - session_.job.analyses.data()];
       whole_options = std::get<TransientAnalysis>(analysis.options);
       whole_options.shakings = options_.shakings;
@@ -69,6 +64,37 @@ class Campaign {
   /// Fields need every rank's rows of the basis, so with them all ranks take the same small steps.
   [[nodiscard]] Engine in_basis(const Reduction& reduction) const {
     return {&shaker_, &reduction, !shaker_.watches_fields()};
+  }
+
+  /// A resumed run goes on in the basis that it had. Where a record misses the tolerance in that, the search starts
+  /// again, and skips the bases that are no larger.
+  std::optional<RitzRun> by_ritz() {
+    RitzRun kept{recall_ritz_basis(shaker_), {}};
+    if (kept.reduction) {
+      kept_basis_ = kept.reduction->basis.columns();
+      kept.outcome = pass(in_basis(*kept.reduction), all_, 1, true);
+      const auto misses = [&](const TransientResult& result) {
+        return result.failure.empty() && !(result.basis_error <= options_.tolerance);
+      };
+      if (!options_.suite || std::ranges::none_of(kept.outcome.results, misses)) return kept;
+    }
+    return search_ritz_basis(shaker_, all_, [&](const Reduction& reduction, const Indices& indices, bool writes) {
+      if (writes && reduction.basis.columns() <= kept.outcome.basis_size) return kept.outcome;
+      return pass(writes ? in_basis(reduction) : Engine{&shaker_, &reduction, true}, indices, 1, writes);
+    });
+  }
+
+  [[nodiscard]] bool basis_is_worth_keeping(const Reduction& reduction) const {
+    double steps = 0;
+    for (const std::size_t i : all_) steps += static_cast<double>(options_.shakings[i].steps);
+    return options_.checkpoint.steps > 0 || options_.checkpoint.seconds > 0 || shaker_.watches_fields() ||
+           steps * static_cast<double>(reduction.basis.columns()) > vector_steps_worth_keeping ||
+           any_over(session_.comm, clock_.seconds() > search_seconds_worth_keeping);
+  }
+
+  void keep_basis(const Reduction& reduction) {
+    if (std::exchange(kept_basis_, reduction.basis.columns()) != reduction.basis.columns())
+      keep_ritz_basis(shaker_, reduction);
   }
 
   /// Richardson's estimate, for a scheme of the second order or, with gamma above ½ in Newmark's, of the first.
@@ -87,20 +113,40 @@ class Campaign {
   }
 
   /// The longest goes first, to the rank with the fewest steps so far.
-  [[nodiscard]] std::vector<Indices> shares_of(const Indices& indices) const {
+  [[nodiscard]] std::vector<Indices> shares_of(Indices indices, const KeptPass* kept) const {
+    const auto length = [&](std::size_t i) {
+      return kept != nullptr ? kept->steps_left(i) + 1 : options_.shakings[i].steps;
+    };
+    std::ranges::stable_sort(indices, std::greater(), length);
     std::vector<Indices> shares(size_of(session_.comm));
     std::vector<long> steps(shares.size());
     for (const std::size_t i : indices) {
       const auto rank = std::ranges::min_element(steps) - steps.begin();
       shares[rank].push_back(i);
-      steps[rank] += options_.shakings[i].steps;
+      steps[rank] += length(i);
     }
     return shares;
   }
 
-  /// Integrates these shakings with `parts` steps to each of theirs.
+  /// Integrates these shakings with `parts` steps to each of theirs. Trials, which neither write nor halve the step,
+  /// leave no checkpoints.
   Outcome pass(const Engine& engine, const Indices& indices, int parts, bool writes) {
+    std::optional<KeptPass> kept;
+    if (writes || parts > 1) kept.emplace(shaker_, engine.reduction, parts);
+    const Pass plan{engine, parts, writes, folder_, options_.suite ? nullptr : output_, kept ? &*kept : nullptr};
+    const bool needs_basis = kept && engine.reduction != nullptr && options_.method == Method::ritz;
+    if (needs_basis && basis_is_worth_keeping(*engine.reduction)) keep_basis(*engine.reduction);
+    try {
+      return run_pass(plan, indices);
+    } catch (const Interrupted&) {
+      if (needs_basis) keep_basis(*engine.reduction);
+      throw;
+    }
+  }
+
+  Outcome run_pass(const Pass& plan, const Indices& indices) {
     const MPI_Comm comm = session_.comm;
+    const Engine& engine = plan.engine;
     Outcome outcome;
     outcome.results.resize(options_.shakings.size());
     for (std::size_t i = 0; i < outcome.results.size(); ++i) outcome.results[i].failure = options_.shakings[i].failure;
@@ -109,11 +155,13 @@ class Campaign {
       outcome.basis_size = engine.reduction->basis.columns();
     }
     if (!engine.split) {
-      run_share(engine, indices, parts, writes, outcome);
+      run_share(plan, comm, indices, nullptr, outcome);
       return outcome;
     }
-    const std::vector<Indices> shares = shares_of(indices);
-    together(comm, [&] { run_share(engine, shares[rank_of(comm)], parts, writes, outcome); });
+    const std::vector<Indices> shares = shares_of(indices, plan.kept);
+    checkpoint::StopVote::during(comm, [&](checkpoint::StopVote& vote) {
+      run_share(plan, MPI_COMM_SELF, shares[rank_of(comm)], &vote, outcome);
+    });
     for (int rank = 0; rank < std::ssize(shares); ++rank) {
       for (const std::size_t i : shares[rank]) {
         std::string bytes = encode(outcome.results[i]);
@@ -125,58 +173,14 @@ class Campaign {
     return outcome;
   }
 
-  void run_share(const Engine& engine, const Indices& indices, int parts, bool writes, Outcome& outcome) {
-    std::map<double, Indices> by_step;
-    for (const std::size_t i : indices) by_step[options_.shakings[i].dt].push_back(i);
-    for (const auto& [dt, group] : by_step) run_group(engine, group, dt / parts, parts, writes, outcome);
-  }
-
-  void run_group(const Engine& engine, const Indices& group, double dt, int parts, bool writes, Outcome& outcome) {
-    const Shaker& shaker = *engine.shaker;
-    const Reduction* reduction = engine.reduction;
-    const MPI_Comm team = engine.split ? MPI_COMM_SELF : session_.comm;
-    const AnalysisOutput* single_run = options_.suite ? nullptr : output_;
-    std::map<std::size_t, std::unique_ptr<Follower>> followers;
-    const auto open = [&](std::size_t k) {
-      const Shaking& shaking = options_.shakings[group[k]];
-      Case what{reduction != nullptr ? &reduction->loading : &shaker.loading, shaker.drives(shaking),
-                parts * shaking.steps};
-      Follower& follower = *(followers[k] = std::make_unique<Follower>(shaker, what.drives, reduction));
-      what.observer = &follower;
-      if (writes)
-        on_first_rank(team,
-                      [&] { follower.write_history(options_.suite ? folder_ / shaking.name : folder_, single_run); });
-      if (writes && shaker.watches_fields()) follower.watch_fields(single_run);
-      return what;
-    };
-    const auto close = [&](std::size_t k, TransientResult result) {
-      const std::unique_ptr<Follower> follower = std::move(followers[k]);
-      const Envelopes envelopes = follower->gather_envelopes();
-      if (result.failure.empty() || !options_.suite) outcome.envelopes.widen(envelopes);
-      together(team, [&] { outcome.traces = follower->close(); });
-      result.basis_error = follower->basis_error();
-      outcome.results[group[k]] = std::move(result);
-    };
-    Batch batch{group.size(), 0, open, close};
-    for (const std::size_t i : group) batch.total_steps += parts * options_.shakings[i].steps;
-    const Equations equations = reduction != nullptr ? full_equations(reduction->system, reduction->damping, dt)
-                                                     : full_equations(shaker.state.system, shaker.state.damping(), dt);
-    session_.log.start_task(options_.suite ? fmt::format("{}, records at {:g} s", shaker.analysis.name, dt)
-                                           : shaker.analysis.name);
-    const StepCosts costs =
-        options_.method == Method::modal
-            ? integrate_exactly(equations, dt, batch, session_.log)
-            : integrate(equations, {options_.integrator, dt, options_.iteration}, batch, session_.log);
-    outcome.costs = {costs.solver, outcome.costs.stepping_seconds + costs.stepping_seconds,
-                     outcome.costs.solve_seconds + costs.solve_seconds};
-  }
-
   Shaker& shaker_;
   Session& session_;
   const TransientAnalysis& options_;
   std::filesystem::path folder_;
   const AnalysisOutput* output_;
-  Indices all_;  ///< whose files could be read, the longest first
+  Indices all_;                 ///< whose files could be read, the longest first
+  std::size_t kept_basis_ = 0;  ///< the size of the Ritz basis that is stored
+  Stopwatch clock_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/inputs.hpp"
 #include "app/parts.hpp"
 #include "app/read_job.hpp"
 #include "app/record_parts.hpp"
@@ -9,6 +10,7 @@
 #include "base/file.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "checkpoint/stop.hpp"
 #include "linalg/memo.hpp"
 #include "output/comparison.hpp"
 
@@ -60,9 +62,10 @@ class Sweeper {
       for_each_case([&](std::size_t index) { summary = run_one(index); });
       return summary;
     }
+    if (request_.merge || request_.resume != Resume::no) read_inputs();
     if (request_.merge) {
       collect();
-    } else {
+    } else if (!resuming_) {
       validate();
     }
     if (request_.record_index) {
@@ -97,6 +100,7 @@ class Sweeper {
   [[nodiscard]] RunRequest request_for(std::size_t index) const {
     RunRequest request = request_;
     request.folder = folder_of(request_) / case_folder(index);
+    if (resuming_) request.resume = Resume::or_replace;
     for (const std::string& assignment : sweep_.overrides(index)) request.overrides.push_back(assignment);
     return request;
   }
@@ -113,9 +117,35 @@ class Sweeper {
     }
   }
 
+  void take_inputs(const FileWatch& watch) {
+    on_first_rank(comm_, [&] { inputs_ = inputs_from(request_.deck, request_.overrides, watch.files); });
+  }
+
+  /// A sweep's summary is written once all its cases are valid, so one with these inputs spares that work.
+  void read_inputs() {
+    const FileWatch watch;
+    for_each_case([&](std::size_t index) { note_units(read_job(comm_, request_.deck, request_for(index).overrides)); });
+    take_inputs(watch);
+    if (request_.resume == Resume::no || request_.record_index) return;
+    on_first_rank(comm_, [&] {
+      const Json summary = Json::parse(summary_in(folder_of(request_)));
+      if (inputs_.contradict(summary)) inputs_.refuse_to_resume(folder_of(request_));
+      resuming_ = inputs_.stamped(summary);
+    });
+    resuming_ = any_over(comm_, resuming_);
+  }
+
+  [[nodiscard]] std::string stamped_summary(bool finished) const {
+    const Json summary = Json::parse(summarise_comparison(comparison_, finished));
+    inputs_.stamp(summary);
+    return summary.text();
+  }
+
   void validate() {
     log_.say("Checking {} case(s)", sweep_.count());
+    const FileWatch watch;
     for_each_case([&](std::size_t index) {
+      checkpoint::stop_if_asked(comm_);
       RunRequest request = request_for(index);
       request.silent = true;
       try {
@@ -127,6 +157,7 @@ class Sweeper {
         return;  // It fails again when the case runs, and is reported there.
       }
     });
+    take_inputs(watch);
   }
 
   /// Takes the summaries of the cases that have run. Any other case must have all its records stored.
@@ -175,13 +206,14 @@ class Sweeper {
     for_each_case([&](std::size_t index) {
       ComparedCase& one = comparison_.cases[index];
       if (any_over(comm_, !one.summary.empty())) return;
+      checkpoint::stop_if_asked(comm_);
       last_summary_ = Json();
       try {
-        run_one(index);
+        one.summary = run_one(index);
       } catch (const AnalysisError& error) {
         one.errors.emplace_back(error.what());
+        one.summary = last_summary_.text();
       }
-      one.summary = last_summary_.text();
     });
   }
 
@@ -201,7 +233,8 @@ class Sweeper {
   std::string run_and_compare() {
     std::optional<OutputFolder> folder;
     on_first_rank(comm_, [&] {
-      folder.emplace(folder_of(request_)).replace("summary.json", summarise_comparison(comparison_, false));
+      folder.emplace(folder_of(request_), resuming_ ? OutputFolder::Earlier::kept : OutputFolder::Earlier::removed);
+      folder->replace("summary.json", stamped_summary(false));
       if (!request_.merge) remove_further_cases();
     });
     run_pending();
@@ -211,7 +244,7 @@ class Sweeper {
       print_comparison(log_, comparison_);
       write_comparison_table(folder.value(), comparison_);
       folder.value().replace("report.html", report_comparison(comparison_).page());
-      summary = summarise_comparison(comparison_, true);
+      summary = stamped_summary(true);
       folder.value().replace("summary.json", summary);
     });
     log_.say("\nThe comparison is {}", (folder_of(request_) / "report.html").string());
@@ -225,7 +258,9 @@ class Sweeper {
   Log log_;
   Comparison comparison_;  ///< complete on rank 0
   std::optional<Memo> memo_;
-  Json last_summary_;  ///< outlives a case that fails
+  Inputs inputs_;          ///< of all cases, on rank 0
+  bool resuming_ = false;  ///< a sweep with these inputs has begun in the folder
+  Json last_summary_;      ///< outlives a case that fails
 };
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/error.hpp"
+
 namespace strutt::plot {
 
 Trace::Trace(std::size_t buckets) : capacity_(2 * std::max<std::size_t>(buckets, 1)) {}
@@ -56,6 +58,39 @@ Curve Trace::curve() const {
     curve.y.push_back(kept[i].y);
   }
   return curve;
+}
+
+template <typename AnyTrace, typename Visit>
+void Trace::for_each_number(AnyTrace& trace, Visit visit) {
+  const auto visit_sample = [&](auto& sample) { visit(sample.index), visit(sample.x), visit(sample.y); };
+  visit_sample(trace.first_);
+  visit_sample(trace.last_);
+  for (auto& bucket : trace.buckets_) {
+    visit(bucket.has_extremes);
+    visit(bucket.has_gap);
+    for (auto& sample : bucket.extremes) visit_sample(sample);
+    visit_sample(bucket.gap);
+  }
+}
+
+std::vector<double> Trace::numbers() const {
+  std::vector<double> all{static_cast<double>(capacity_), static_cast<double>(span_), static_cast<double>(count_)};
+  for_each_number(*this, [&](auto field) { all.push_back(static_cast<double>(field)); });
+  return all;
+}
+
+Trace Trace::from_numbers(const std::vector<double>& numbers) {
+  std::size_t next = 0;
+  const auto take = [&]<typename T>(T& field) {
+    if (next == numbers.size()) fail("a stored curve is cut short");
+    field = static_cast<T>(numbers[next++]);
+  };
+  Trace trace;
+  take(trace.capacity_), take(trace.span_), take(trace.count_);
+  if (trace.span_ == 0 || trace.count_ / trace.span_ > numbers.size()) fail("a stored curve is cut short");
+  trace.buckets_.resize((trace.count_ + trace.span_ - 1) / trace.span_);
+  for_each_number(trace, take);
+  return trace;
 }
 
 }  // namespace strutt::plot

@@ -26,6 +26,10 @@ class Trace {
   /// The kept samples, the first and the last among them, in their order.
   [[nodiscard]] Curve curve() const;
 
+  /// All that it holds, for a checkpoint, and back. from_numbers() throws AnalysisError for other numbers.
+  [[nodiscard]] std::vector<double> numbers() const;
+  static Trace from_numbers(const std::vector<double>& numbers);
+
  private:
   struct Sample {
     std::size_t index = 0;
@@ -40,6 +44,10 @@ class Trace {
 
     void take(const Sample& sample);
   };
+
+  /// Calls visit(field) for each number after the first three.
+  template <typename AnyTrace, typename Visit>
+  static void for_each_number(AnyTrace& trace, Visit visit);
 
   std::size_t capacity_ = 1024;
   std::size_t span_ = 1;  ///< samples in a full bucket

@@ -34,22 +34,33 @@ std::array<std::vector<std::string>, 2> start_datasets(const AnalysisOutput& out
   return names;
 }
 
-/// The datasets take the file's last columns.
-void import_columns(Hdf5File& store, const std::filesystem::path& path, const std::vector<std::string>& datasets) {
-  constexpr std::size_t rows_at_once = 4096;
+/// Hands on the last `columns` numbers of each row.
+template <typename Take>
+void for_each_row(const std::filesystem::path& path, std::size_t columns, Take take) {
   std::ifstream file(path);
   std::string line;
   if (!std::getline(file, line)) fail("cannot read '{}' back; all ranks must see one output folder", path.string());
-  while (file.peek() != std::ifstream::traits_type::eof()) {
-    std::vector<Vector> columns(datasets.size());
-    while (columns[0].size() < rows_at_once && std::getline(file, line)) {
-      const std::vector<std::string_view> fields = split(line, ',');
-      if (fields.size() < columns.size()) fail("'{}' is cut short", path.string());
-      for (std::size_t j = 0; j < columns.size(); ++j)
-        columns[j].push_back(or_null(parse_number(fields[fields.size() - columns.size() + j])));
-    }
-    for (std::size_t j = 0; j < columns.size(); ++j) store.append(datasets[j], columns[j]);
+  Vector row(columns);
+  while (std::getline(file, line)) {
+    const std::vector<std::string_view> fields = split(line, ',');
+    if (fields.size() < columns) fail("'{}' is cut short", path.string());
+    for (std::size_t j = 0; j < columns; ++j) row[j] = or_null(parse_number(fields[fields.size() - columns + j]));
+    take(row);
   }
+}
+
+/// The datasets take the file's last columns.
+void import_columns(Hdf5File& store, const std::filesystem::path& path, const std::vector<std::string>& datasets) {
+  constexpr std::size_t rows_at_once = 4096;
+  std::vector<Vector> columns(datasets.size());
+  const auto drain = [&] {
+    for (std::size_t j = 0; j < columns.size(); ++j) store.append(datasets[j], std::exchange(columns[j], {}));
+  };
+  for_each_row(path, datasets.size(), [&](const Vector& row) {
+    for (std::size_t j = 0; j < row.size(); ++j) columns[j].push_back(row[j]);
+    if (columns[0].size() == rows_at_once) drain();
+  });
+  drain();
 }
 
 }  // namespace
@@ -61,10 +72,14 @@ void import_history(const AnalysisOutput& output) {
   output.results.store.flush();
 }
 
-HistoryWriter::HistoryWriter(const Job& job, const Analysis& analysis, const std::filesystem::path& folder)
-    : analysis_(analysis),
-      history_(folder / "history.csv", history_header(job, analysis)),
-      energy_(folder / "energy.csv", energy_header()) {}
+HistoryWriter::HistoryWriter(const Job& job, const Analysis& analysis, const std::filesystem::path& folder,
+                             std::optional<HistoryMark> mark)
+    : mark_(std::move(mark)),
+      analysis_(analysis),
+      history_(mark_ ? CsvWriter(folder / "history.csv", analysis.probes.size() + 1, mark_->bytes[0])
+                     : CsvWriter(folder / "history.csv", history_header(job, analysis))),
+      energy_(mark_ ? CsvWriter(folder / "energy.csv", energy_header().size(), mark_->bytes[1])
+                    : CsvWriter(folder / "energy.csv", energy_header())) {}
 
 void HistoryWriter::keep_in(const AnalysisOutput& output, std::size_t nonlinear_links) {
   store_ = &output.results.store;
@@ -72,16 +87,37 @@ void HistoryWriter::keep_in(const AnalysisOutput& output, std::size_t nonlinear_
   history_datasets_ = history;
   energy_datasets_ = energy;
   traces_.probes.resize(analysis_.probes.size());
-  traces_.loops.assign(nonlinear_links, plot::Trace(nonlinear_links > 200 ? 128 : 1024));
+  if (mark_) {
+    const std::filesystem::path folder = output.results.folder.root() / output.name;
+    const double initial_energy = mark_->initial_energy;
+    for_each_row(folder / "history.csv", history.size(), [&](std::span<const double> row) { keep_history(row); });
+    for_each_row(folder / "energy.csv", energy.size() + 1,
+                 [&](std::span<const double> row) { keep_energy(row, initial_energy); });
+    traces_.loops = std::move(mark_->loops);
+  }
+  traces_.loops.resize(nonlinear_links, plot::Trace(nonlinear_links > 200 ? 128 : 1024));
+}
+
+void HistoryWriter::keep_history(std::span<const double> row) {
+  for (std::size_t i = 0; i < row.size(); ++i) store_->append(history_datasets_[i], row.subspan(i, 1));
+  for (std::size_t p = 0; p < traces_.probes.size(); ++p) traces_.probes[p].add(row[0], row[p + 1]);
+}
+
+void HistoryWriter::keep_energy(std::span<const double> row, double initial_energy) {
+  enum Column : std::uint8_t { time, input, kinetic, strain, dissipated, algorithmic, imbalance, first_sink };
+  for (std::size_t i = 1; i < row.size(); ++i) store_->append(energy_datasets_[i - 1], row.subspan(i, 1));
+  double sum = 0;
+  auto* trace = traces_.energy.begin();
+  for (const double layer : row.subspan(first_sink)) (trace++)->add(row[time], sum += layer);
+  for (const Column layer : {algorithmic, strain, kinetic}) (trace++)->add(row[time], sum += row[layer]);
+  traces_.supplied.add(row[time], initial_energy + row[input]);
 }
 
 void HistoryWriter::record(const Sample& sample) {
   row_ = {sample.time};
   for (const int index : analysis_.probes) row_.push_back(sample.probes[index]);
   history_.numbers(row_);
-  for (std::size_t i = 0; i < history_datasets_.size(); ++i)
-    store_->append(history_datasets_[i], std::span(&row_[i], 1));
-  for (std::size_t p = 0; p < traces_.probes.size(); ++p) traces_.probes[p].add(sample.time, row_[p + 1]);
+  if (store_ != nullptr) keep_history(row_);
 
   const Ledger& ledger = sample.ledger;
   row_ = {sample.time,
@@ -93,17 +129,18 @@ void HistoryWriter::record(const Sample& sample) {
           ledger.imbalance(sample.initial_energy)};
   row_.insert(row_.end(), ledger.sinks.begin(), ledger.sinks.end());
   energy_.numbers(row_);
-  if (store_ == nullptr) return;
-  for (std::size_t i = 1; i < row_.size(); ++i) store_->append(energy_datasets_[i - 1], std::span(&row_[i], 1));
-
-  double sum = 0;
-  auto* trace = traces_.energy.begin();
-  for (const double layer : ledger.sinks) (trace++)->add(sample.time, sum += layer);
-  for (const double layer : {ledger.algorithmic, ledger.strain, ledger.kinetic})
-    (trace++)->add(sample.time, sum += layer);
-  traces_.supplied.add(sample.time, sample.initial_energy + ledger.input);
+  if (store_ != nullptr) keep_energy(row_, sample.initial_energy);
   for (std::size_t l = 0; l < traces_.loops.size(); ++l)
     traces_.loops[l].add(sample.links[2 * l], sample.links[2 * l + 1]);
+}
+
+std::vector<Vector> HistoryWriter::flush() {
+  history_.flush();
+  energy_.flush();
+  std::vector<Vector> loops;
+  loops.reserve(traces_.loops.size());
+  for (const plot::Trace& loop : traces_.loops) loops.push_back(loop.numbers());
+  return loops;
 }
 
 HistoryTraces HistoryWriter::close() {

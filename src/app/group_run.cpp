@@ -1,0 +1,159 @@
+#include "app/group_run.hpp"
+
+#include "checkpoint/stop.hpp"
+
+namespace strutt {
+namespace {
+
+/// A single run that took less is soon followed by its analysis's own checkpoint, or by the end.
+constexpr double seconds_worth_keeping = 5;
+
+/// Shakings with one step, and so with one factor.
+class GroupRun final : public Pauses {
+ public:
+  GroupRun(const Pass& pass, MPI_Comm team, double dt, checkpoint::Pacer& pacer, Outcome& outcome)
+      : pass_(pass),
+        shaker_(*pass.engine.shaker),
+        options_(shaker_.options),
+        reduction_(pass.engine.reduction),
+        dt_(dt),
+        equations_(reduction_ != nullptr ? full_equations(reduction_->system, reduction_->damping, dt)
+                                         : full_equations(shaker_.state.system, shaker_.state.damping(), dt)),
+        crew_{team, shaker_, equations_},
+        pacer_(pacer),
+        outcome_(outcome) {}
+
+  void run(const std::vector<std::size_t>& group) {
+    Batch batch{0, 0, [&](std::size_t k) { return open(pending_[k], unfinished(pending_[k])); },
+                [&](std::size_t k, TransientResult result) { close(pending_[k], std::move(result), true); }, this};
+    for (const std::size_t i : group) {
+      if (take_finished(i)) continue;
+      pending_.push_back(i);
+      batch.total_steps += pass_.kept != nullptr ? pass_.kept->steps_left(i) : pass_.parts * options_.shakings[i].steps;
+    }
+    batch.count = pending_.size();
+    if (pending_.empty()) return;
+    const std::string& name = shaker_.analysis.name;
+    log().start_task(options_.suite ? fmt::format("{}, records at {:g} s", name, dt_) : name);
+    const StepCosts costs = options_.method == TransientAnalysis::Method::modal
+                                ? integrate_exactly(equations_, dt_, batch, log())
+                                : integrate(equations_, {options_.integrator, dt_, options_.iteration}, batch, log());
+    outcome_.costs = {costs.solver, outcome_.costs.stepping_seconds + costs.stepping_seconds,
+                      outcome_.costs.solve_seconds + costs.solve_seconds};
+  }
+
+  void start(const std::string& solver) override {
+    solver_ = solver;
+    hold_.emplace();
+  }
+  bool due(long steps) override { return pacer_.due(steps); }
+  void keep(std::size_t index, const Motion& motion, const Tally& tally) override {
+    if (pass_.kept != nullptr) save(pending_[index], tally, &motion);
+  }
+  void go_on() override { pacer_.go_on(); }
+
+ private:
+  struct Open {
+    std::unique_ptr<Follower> follower;
+    std::map<std::string, checkpoint::Mark> files;
+    bool has_checkpoint = false;
+  };
+
+  [[nodiscard]] Log& log() const { return shaker_.session.log; }
+
+  [[nodiscard]] std::string label(std::size_t i) const {
+    return (options_.suite ? options_.shakings[i].name : shaker_.analysis.name) +
+           (pass_.parts == 2 ? " at half the step" : "");
+  }
+
+  bool take_finished(std::size_t i) {
+    std::optional<KeptHistory> kept = pass_.kept != nullptr ? pass_.kept->load(crew_, i) : std::nullopt;
+    if (!kept || !kept->finished) return false;
+    log().say("  {}: finished before", label(i));
+    if (outcome_.costs.solver.empty()) outcome_.costs.solver = kept->solver;
+    TransientResult result = kept->progress.tally.result;
+    open(i, std::move(kept));
+    close(i, std::move(result), false);
+    return true;
+  }
+
+  /// It is read only now, so that a suite holds only the states in use.
+  std::optional<KeptHistory> unfinished(std::size_t i) {
+    std::optional<KeptHistory> kept = pass_.kept != nullptr ? pass_.kept->load(crew_, i) : std::nullopt;
+    if (!kept || kept->finished) return std::nullopt;
+    log().say("  {}: going on from step {} of {}", label(i), kept->progress.tally.result.steps,
+              pass_.parts * options_.shakings[i].steps);
+    return kept;
+  }
+
+  Case open(std::size_t i, std::optional<KeptHistory> kept) {
+    const Shaking& shaking = options_.shakings[i];
+    Case what{reduction_ != nullptr ? &reduction_->loading : &shaker_.loading, shaker_.drives(shaking),
+              pass_.parts * shaking.steps};
+    Open& opened = open_[i];
+    Follower& follower = *(opened.follower = std::make_unique<Follower>(shaker_, what.drives, reduction_));
+    what.observer = &follower;
+    if (kept) {
+      follower.resume(std::move(kept->follower));
+      what.resumed = std::make_shared<Progress>(std::move(kept->progress));
+      opened.files = std::move(kept->files);
+      opened.has_checkpoint = true;
+    }
+    if (!pass_.writes) return what;
+    on_first_rank(crew_.team, [&] {
+      follower.write_history(options_.suite ? pass_.folder / shaking.name : pass_.folder, pass_.single_run);
+    });
+    if (shaker_.watches_fields()) follower.watch_fields(pass_.single_run);
+    return what;
+  }
+
+  void save(std::size_t i, const Tally& tally, const Motion* motion) {
+    Open& opened = open_[i];
+    pass_.kept->save(crew_, i, tally, motion, solver_, *opened.follower, opened.files);
+    opened.has_checkpoint = true;
+  }
+
+  void close(std::size_t i, TransientResult result, bool computed) {
+    Follower& follower = *open_[i].follower;
+    result.basis_error = follower.basis_error();
+    if (computed && pass_.kept != nullptr &&
+        (options_.suite || options_.step_error || open_[i].has_checkpoint ||
+         any_over(crew_.team, clock_.seconds() > seconds_worth_keeping))) {
+      save(i, {result}, nullptr);
+    }
+    const Envelopes envelopes = follower.gather_envelopes();
+    if (result.failure.empty() || !options_.suite) outcome_.envelopes.widen(envelopes);
+    together(crew_.team, [&] { outcome_.traces = follower.close(); });
+    outcome_.results[i] = std::move(result);
+    open_.erase(i);
+  }
+
+  const Pass& pass_;
+  const Shaker& shaker_;
+  const TransientAnalysis& options_;
+  const Reduction* reduction_;
+  double dt_;
+  Equations equations_;
+  Crew crew_;
+  checkpoint::Pacer& pacer_;
+  Outcome& outcome_;
+  std::vector<std::size_t> pending_;  ///< the shakings of the batch
+  std::map<std::size_t, Open> open_;
+  std::string solver_;
+  std::optional<checkpoint::StopHold> hold_;
+  Stopwatch clock_;
+};
+
+}  // namespace
+
+void run_share(const Pass& pass, MPI_Comm team, const std::vector<std::size_t>& shakings, checkpoint::StopVote* vote,
+               Outcome& outcome) {
+  const TransientAnalysis& options = pass.engine.shaker->options;
+  const CheckpointPace pace = pass.kept != nullptr ? options.checkpoint : CheckpointPace();
+  checkpoint::Pacer pacer(team, pace.steps, pace.seconds, vote);
+  std::map<double, std::vector<std::size_t>> by_step;
+  for (const std::size_t i : shakings) by_step[options.shakings[i].dt].push_back(i);
+  for (const auto& [dt, group] : by_step) GroupRun(pass, team, dt / pass.parts, pacer, outcome).run(group);
+}
+
+}  // namespace strutt

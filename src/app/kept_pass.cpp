@@ -1,0 +1,168 @@
+#include "app/kept_pass.hpp"
+
+#include <algorithm>
+
+#include "app/kept_progress.hpp"
+
+namespace strutt {
+namespace {
+
+using checkpoint::Entry;
+using checkpoint::Store;
+using checkpoint::Stored;
+
+/// Calls visit(table, map, column, values) for each envelope that the shaker follows.
+template <typename AnyEnvelopes, typename Visit>
+void for_each_envelope(const Shaker& shaker, AnyEnvelopes& envelopes, Visit visit) {
+  if (shaker.options.envelopes && shaker.watch.nodal.size > 0) {
+    visit("nodal_peaks", shaker.watch.nodal, "displacement", envelopes.displacement);
+    visit("nodal_peaks", shaker.watch.nodal, "absolute_acceleration", envelopes.absolute_acceleration);
+  }
+  if (shaker.watch.results.size > 0) {
+    visit("element_peaks", shaker.watch.results, "least", envelopes.least_results);
+    visit("element_peaks", shaker.watch.results, "greatest", envelopes.greatest_results);
+  }
+}
+
+std::string loop_name(std::size_t link) { return fmt::format("loop.{}", link); }
+
+}  // namespace
+
+KeptPass::KeptPass(const Shaker& shaker, const Reduction* reduction, int parts)
+    : shaker_(shaker), reduction_(reduction), parts_(parts), keeper_(*shaker.session.keeper) {
+  const MPI_Comm comm = shaker.session.comm;
+  if (reduction != nullptr)
+    signature_ = inner_products(comm, reduction->basis, scrambled_vector(shaker.state.system.layout, 1));
+  const std::vector<Shaking>& shakings = shaker.options.shakings;
+  steps_left_.resize(shakings.size());
+  on_first_rank(comm, [&] {
+    for (std::size_t i = 0; i < shakings.size(); ++i) {
+      steps_left_[i] = static_cast<double>(parts * shakings[i].steps);
+      std::optional<Stored> stored = keeper_.resuming() ? keeper_.store.peek(entry_name(i)) : std::nullopt;
+      if (!stored || stored->numbers["steps"].size() != 1) continue;
+      if (const double done = stored->number("steps"); done >= 0 && done <= steps_left_[i]) steps_left_[i] -= done;
+    }
+  });
+  sum_over(comm, steps_left_);
+}
+
+std::string KeptPass::entry_name(std::size_t shaking) const {
+  return fmt::format("history.{}.{}{}{}", shaker_.analysis.name, shaking,
+                     reduction_ != nullptr ? fmt::format(".basis{}", signature_.size()) : "",
+                     parts_ == 2 ? ".half" : "");
+}
+
+std::array<std::string, 2> KeptPass::csv_files(std::size_t shaking) const {
+  const std::string folder =
+      shaker_.analysis.name + (shaker_.options.suite ? "/" + shaker_.options.shakings[shaking].name : "");
+  return {folder + "/history.csv", folder + "/energy.csv"};
+}
+
+const Layout& KeptPass::layout_of(const Crew& crew) const {
+  return (reduction_ != nullptr ? reduction_->system : crew.shaker.state.system).layout;
+}
+
+bool KeptPass::is_same_basis(const Vector& signature) const {
+  return std::ranges::equal(signature, signature_,
+                            [](double a, double b) { return std::abs(a - b) <= 1e-6 * std::abs(a); });
+}
+
+void KeptPass::save(const Crew& crew, std::size_t shaking, const Tally& tally, const Motion* motion,
+                    const std::string& solver, Follower& follower,
+                    std::map<std::string, checkpoint::Mark>& files) const {
+  Entry entry;
+  put_tally(entry, tally);
+  entry.texts["record"] = {shaker_.options.shakings[shaking].name};
+  entry.texts["solver"] = {solver};
+  entry.numbers["finished"] = {motion == nullptr ? 1.0 : 0.0};
+  entry.numbers["basis"] = signature_;
+  entry.numbers["residual_meter"] = follower.meter_state();
+  if (motion != nullptr) {
+    const bool repeats = reduction_ != nullptr && rank_of(crew.team) != 0;
+    put_motion(entry, crew.equations, std::span(layout_of(crew).keys).first(repeats ? 0 : crew.equations.size),
+               *motion);
+  }
+  if (parts_ == 1) {
+    for_each_envelope(crew.shaker, follower.envelopes(),
+                      [&](const char* table, const FieldMap& map, const char* column, const Vector& values) {
+                        entry.tables[table].keys = map.places;
+                        entry.tables[table].columns[column] = values;
+                      });
+    on_first_rank(crew.team, [&] {
+      std::vector<Vector> loops = follower.flush_history();
+      for (std::size_t l = 0; l < loops.size(); ++l) entry.numbers[loop_name(l)] = std::move(loops[l]);
+      for (const std::string& file : csv_files(shaking)) files[file].add_rest_of(keeper_.store.root() / file);
+      entry.files = files;
+    });
+  }
+  // Two generations of each of many records would fill the disk.
+  const Store::Save finished = shaker_.options.suite ? Store::Save::final : Store::Save::result;
+  keeper_.store.save(crew.team, entry_name(shaking), entry, motion != nullptr ? Store::Save::progress : finished);
+}
+
+FollowerState KeptPass::follower_of(const Stored& stored, const Crew& crew, std::size_t shaking) const {
+  FollowerState state;
+  state.meter = stored.values("residual_meter");
+  if (parts_ != 1) return state;
+  std::map<std::string, checkpoint::Rows<double>> tables;
+  for_each_envelope(crew.shaker, state.envelopes,
+                    [&](const char* table, const FieldMap& map, const char* column, Vector& values) {
+                      values.resize(map.places.size());
+                      tables[table].keys = map.places;
+                      tables[table].columns[column] = values;
+                    });
+  for (const auto& [table, rows] : tables) stored.fill(table, rows);
+  const std::array<std::string, 2> files = csv_files(shaking);
+  for (std::size_t f = 0; f < files.size(); ++f) {
+    if (!stored.files.contains(files[f])) fail("it lacks '{}'", files[f]);
+    state.history.bytes[f] = stored.files.at(files[f]).length;
+  }
+  state.history.initial_energy = stored.number("initial_energy");
+  for (std::size_t l = 0; stored.numbers.contains(loop_name(l)); ++l)
+    state.history.loops.push_back(plot::Trace::from_numbers(stored.values(loop_name(l))));
+  return state;
+}
+
+std::optional<KeptHistory> KeptPass::load(const Crew& crew, std::size_t shaking) const {
+  std::optional<KeptHistory> kept;
+  const auto take = [&](const Stored& stored) {
+    kept.reset();
+    const Shaking& wanted = shaker_.options.shakings[shaking];
+    const Tally tally = get_tally(stored, crew.equations);
+    if (stored.text("record") != wanted.name || tally.result.steps > parts_ * wanted.steps)
+      fail("it is not of the record '{}'", wanted.name);
+    const bool finished = stored.number("finished") != 0;
+    // Where the basis was lost and had to be found again, coordinates in the old one mean nothing.
+    if (!finished && !is_same_basis(stored.values("basis"))) return;
+    kept = {{finished ? Motion() : get_motion(stored, crew.equations, layout_of(crew).keys), tally},
+            finished,
+            stored.text("solver"),
+            follower_of(stored, crew, shaking),
+            stored.files};
+  };
+  if (!keeper_.resuming() || shaker_.options.snapshot_every > 0 ||
+      !keeper_.store.load(crew.team, entry_name(shaking), take))
+    return std::nullopt;
+  return kept;
+}
+
+void keep_ritz_basis(const Shaker& shaker, const Reduction& reduction) {
+  Entry entry;
+  entry.numbers["size"] = {static_cast<double>(reduction.basis.columns())};
+  entry.tables["vectors"] = rows_of_block(shaker.state.system.layout, reduction.basis);
+  shaker.session.keeper->store.save(shaker.session.comm, "basis." + shaker.analysis.name, entry, Store::Save::final);
+}
+
+std::unique_ptr<Reduction> recall_ritz_basis(const Shaker& shaker) {
+  const Keeper& keeper = *shaker.session.keeper;
+  const DynamicSystem& system = shaker.state.system;
+  Block basis;
+  const auto take = [&](const Stored& stored) {
+    basis = Block(system.size(), static_cast<std::size_t>(stored.number("size")));
+    stored.fill("vectors", rows_of_block(system.layout, basis));
+  };
+  if (!keeper.resuming() || !keeper.store.load(system.comm(), "basis." + shaker.analysis.name, take)) return nullptr;
+  return reduce_to_ritz_vectors(system, shaker.state.damping(), shaker.loading, std::move(basis));
+}
+
+}  // namespace strutt

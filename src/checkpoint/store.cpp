@@ -1,0 +1,213 @@
+#include "checkpoint/store.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "base/text.hpp"
+#include "checkpoint/stop.hpp"
+#include "linalg/parallel.hpp"
+
+namespace strutt::checkpoint {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A power cut may cost so many seconds of finished work.
+constexpr double longest_unsynced = 5;
+
+/// GENERATION.RANK, or GENERATION.part while the first rank writes.
+struct ShardName {
+  fs::path path;
+  std::int64_t generation;
+  bool head;
+};
+
+/// The newest first, and in each generation the first rank's file before the others.
+std::vector<ShardName> shards_in(const fs::path& folder) {
+  std::vector<ShardName> shards;
+  std::error_code error;
+  for (fs::directory_iterator file(folder, error); !error && file != fs::directory_iterator(); file.increment(error)) {
+    const std::optional<std::int64_t> generation = parse_integer(file->path().stem().string());
+    if (generation && *generation > 0 && *generation < INT64_MAX / 2)
+      shards.push_back({file->path(), *generation, file->path().extension() == ".0"});
+  }
+  std::ranges::sort(shards, std::greater(),
+                    [](const ShardName& name) { return std::pair(name.generation, name.head); });
+  return shards;
+}
+
+/// The newest complete generation below `limit`, or 0.
+std::int64_t newest(const std::vector<ShardName>& shards, std::int64_t limit = INT64_MAX) {
+  const auto found =
+      std::ranges::find_if(shards, [&](const ShardName& name) { return name.head && name.generation < limit; });
+  return found == shards.end() ? 0 : found->generation;
+}
+
+void remove_where(const std::vector<ShardName>& shards, const std::function<bool(std::int64_t)>& unwanted) {
+  std::error_code ignored;
+  for (const ShardName& name : shards) {
+    if (unwanted(name.generation)) fs::remove(name.path, ignored);
+  }
+}
+
+std::string origin_of(ShardReader& shard) { return shard.text(shard.section("shard/inputs", Kind::text)); }
+
+}  // namespace
+
+Store::Store(fs::path output_folder, const fs::path& subfolder, std::string inputs)
+    : root_(std::move(output_folder)), folder_(root_ / subfolder), inputs_(std::move(inputs)) {}
+
+fs::path Store::shard_path(const std::string& name, std::int64_t generation, int rank) const {
+  return folder_ / name / fmt::format("{}.{}", generation, rank);
+}
+
+void Store::write_shard(MPI_Comm team, const std::string& name, std::int64_t generation, const Entry& entry,
+                        bool durable) const {
+  const int rank = rank_of(team);
+  fs::path path = shard_path(name, generation, rank);
+  if (rank == 0) path.replace_extension(".part");
+  ShardWriter shard(path);
+  shard.add("shard/inputs", inputs_);
+  shard.add("shard/entry", name);
+  shard.add("shard/place", std::array<std::int64_t, 3>{generation, rank, size_of(team)});
+  entry.write(shard, rank == 0);
+  shard.close();
+  if (!durable) return;
+  sync(path);
+  if (rank != 0) return;
+  std::set<fs::path> folders{folder_ / name, folder_, root_};
+  for (const auto& file : entry.files) {
+    sync(root_ / file.first);
+    folders.insert((root_ / file.first).parent_path());
+  }
+  for (const fs::path& folder : folders) sync(folder);
+}
+
+void Store::save(MPI_Comm team, const std::string& name, const Entry& entry, Save kind) {
+  const StopHold hold;
+  const fs::path folder = folder_ / name;
+  std::vector<ShardName> earlier;
+  on_first_rank(team, [&] {
+    fs::create_directories(folder);
+    earlier = shards_in(folder);
+  });
+  std::array<std::int64_t, 2> plan{earlier.empty() ? 1 : earlier[0].generation + 1,
+                                   kind == Save::progress || unsynced_.seconds() > longest_unsynced ? 1 : 0};
+  MPI_Bcast(plan.data(), 2, MPI_INT64_T, 0, team);
+  const std::int64_t generation = plan[0];
+  const bool durable = plan[1] != 0;
+  try {
+    together(team, [&] { write_shard(team, name, generation, entry, durable); });
+  } catch (const AnalysisError&) {
+    if (rank_of(team) == 0) remove_where(shards_in(folder), [&](std::int64_t g) { return g == generation; });
+    throw;
+  }
+  on_first_rank(team, [&] {
+    const fs::path head = shard_path(name, generation, 0);
+    fs::rename(fs::path(head).replace_extension(".part"), head);
+    if (durable) sync(folder);
+    const std::int64_t spared = kind == Save::final ? 0 : newest(earlier);
+    remove_where(earlier, [&](std::int64_t g) { return g != spared; });
+  });
+  if (durable) unsynced_ = {};
+}
+
+/// The ranks share out the files to verify.
+Stored Store::open(const std::string& name, std::int64_t generation, int rank, int ranks) const {
+  const auto place_of = [](ShardReader& shard) {
+    std::vector<std::int64_t> place = shard.values<std::int64_t>(shard.section("shard/place", Kind::integers));
+    place.resize(3);
+    return place;
+  };
+  ShardReader head(shard_path(name, generation, 0));
+  if (rank == 0) head.verify();
+  const std::int64_t writers = place_of(head)[2];
+  std::vector<fs::path> paths{shard_path(name, generation, 0)};
+  for (int writer = 0; writer < writers; ++writer) {
+    if (writer > 0) paths.push_back(shard_path(name, generation, writer));
+    if (writer % ranks != rank) continue;
+    ShardReader shard(paths.back());
+    if (writer > 0) shard.verify();
+    if (origin_of(shard) != inputs_ || shard.text(shard.section("shard/entry", Kind::text)) != name ||
+        place_of(shard) != std::vector<std::int64_t>{generation, writer, writers}) {
+      fail("'{}' belongs to another checkpoint", paths.back().string());
+    }
+  }
+  Stored stored(std::move(paths));
+  int turn = 0;
+  for (const auto& [file, mark] : stored.files) {
+    if (++turn % ranks != rank) continue;
+    Mark found;
+    found.add_rest_of(root_ / file, mark.length);
+    if (found != mark) fail("'{}' is no longer what was written", (root_ / file).string());
+  }
+  return stored;
+}
+
+bool Store::load(MPI_Comm team, const std::string& name, const std::function<void(const Stored&)>& take) const {
+  const std::vector<ShardName> shards = rank_of(team) == 0 ? shards_in(folder_ / name) : std::vector<ShardName>();
+  for (std::int64_t generation = INT64_MAX;;) {
+    generation = newest(shards, generation);
+    MPI_Bcast(&generation, 1, MPI_INT64_T, 0, team);
+    if (generation == 0) return false;
+    try {
+      std::optional<Stored> stored;
+      together(team, [&] { stored = open(name, generation, rank_of(team), size_of(team)); });
+      together(team, [&] { take(stored.value()); });
+      return true;
+    } catch (const AnalysisError& error) {
+      if (rank_of(team) != 0) continue;
+      // The results are none the worse, so this is not for the summary.
+      Log(Log::Voice::warnings)
+          .warn({"damaged_checkpoint",
+                 fmt::format("generation {} of the checkpoint '{}' is damaged: {}. {}", generation, name, error.what(),
+                             newest(shards, generation) > 0 ? "The one before it is used" : "Its work is done again")});
+      remove_where(shards, [&](std::int64_t g) { return g == generation; });
+    }
+  }
+}
+
+std::optional<Stored> Store::peek(const std::string& name) const {
+  const std::int64_t generation = newest(shards_in(folder_ / name));
+  try {
+    return generation == 0 ? std::nullopt : std::optional(Stored({shard_path(name, generation, 0)}));
+  } catch (const AnalysisError&) {
+    return std::nullopt;
+  }
+}
+
+std::vector<std::string> Store::names() const {
+  std::vector<std::string> found;
+  if (!fs::is_directory(folder_)) return found;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
+    if (newest(shards_in(entry.path())) > 0) found.push_back(entry.path().filename().string());
+  }
+  return found;
+}
+
+bool Store::holds_other_inputs() const {
+  for (const std::string& name : names()) {
+    for (const ShardName& file : shards_in(folder_ / name)) {
+      if (!file.head) continue;
+      try {
+        ShardReader shard(file.path);
+        if (origin_of(shard) == inputs_) continue;
+        shard.verify();
+        return true;
+      } catch (const AnalysisError&) {
+        continue;  // load() reports the damage
+      }
+    }
+  }
+  return false;
+}
+
+std::string Store::attachment(const std::string& name, const std::string& file) const {
+  fs::create_directories(folder_ / name);
+  return (folder_.filename() / name / file).string();
+}
+
+void Store::remove_all() const { fs::remove_all(folder_); }
+
+}  // namespace strutt::checkpoint
