@@ -1,5 +1,7 @@
 #include "solvers/harmonic/dynamic_stiffness.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace strutt {
@@ -12,22 +14,44 @@ void add_complex(MatrixBuilder& builder, std::size_t row, std::int64_t column, C
   builder.add(2 * row + 1, 2 * column + 1, value.real());
 }
 
-bool holds_border(MPI_Comm comm) { return rank_of(comm) == size_of(comm) - 1; }
+/// Each rank's unknowns are `blocks` for each of its equations, and then its `border`.
+class Columns {
+ public:
+  Columns(const Layout& layout, std::size_t blocks, std::size_t border)
+      : blocks_(static_cast<std::int64_t>(blocks)),
+        border_(static_cast<std::int64_t>(border)),
+        ends_(gather_everywhere(layout.comm, std::array{layout.first + std::ssize(layout.keys)})) {}
 
-/// With r = √(s·rate), each mode adds the force r·u·z and the equation r·uᵀx − z = 0.
-void add_modal_border(MatrixBuilder& builder, const Layout& layout, const Damping& damping, Complex s,
-                      std::size_t blocks) {
+  [[nodiscard]] std::int64_t of_equation(std::int64_t equation, std::size_t block) const {
+    const std::int64_t rank = std::ranges::upper_bound(ends_, equation) - ends_.begin();
+    return equation * blocks_ + rank * border_ + static_cast<std::int64_t>(block);
+  }
+  [[nodiscard]] std::int64_t of_border(int rank, std::size_t k) const {
+    return ends_[rank] * blocks_ + rank * border_ + static_cast<std::int64_t>(k);
+  }
+
+ private:
+  std::int64_t blocks_;
+  std::int64_t border_;
+  std::vector<std::int64_t> ends_;
+};
+
+/// With r = √(s·rate), each mode adds the force r·u·z, with z = r·uᵀx. Each rank adds its share of that sum to the
+/// z of the rank before, so that none holds a whole row.
+void add_modal_border(MatrixBuilder& builder, const Layout& layout, const Columns& columns, const Damping& damping,
+                      Complex s, std::size_t blocks) {
+  const int rank = rank_of(layout.comm);
   for (std::size_t k = 0; k < damping.modal_rates.size(); ++k) {
     const Complex root = std::sqrt(s * damping.modal_rates[k]);
-    const auto column = static_cast<std::int64_t>(layout.total * blocks + k);
     const std::span<const double> own = damping.modal_vectors.column(k);
-    for (std::size_t i = 0; i < own.size(); ++i) add_complex(builder, i * blocks, column, root * own[i]);
-    const Vector whole = gather_everywhere(layout.comm, own);
-    if (!holds_border(layout.comm)) continue;
+    const std::int64_t sum = columns.of_border(size_of(layout.comm) - 1, k);
     const std::size_t row = layout.size() * blocks + k;
-    for (std::size_t i = 0; i < whole.size(); ++i)
-      add_complex(builder, row, static_cast<std::int64_t>(i * blocks), root * whole[i]);
-    add_complex(builder, row, column, -1);
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      add_complex(builder, i * blocks, sum, root * own[i]);
+      add_complex(builder, row, columns.of_equation(layout.first + static_cast<std::int64_t>(i), 0), root * own[i]);
+    }
+    if (rank > 0) add_complex(builder, row, columns.of_border(rank - 1, k), 1);
+    add_complex(builder, row, columns.of_border(rank, k), -1);
   }
 }
 
@@ -35,35 +59,30 @@ void add_modal_border(MatrixBuilder& builder, const Layout& layout, const Dampin
 
 DynamicStiffness::DynamicStiffness(const DynamicSystem& system, const Damping& damping, Complex s)
     : comm_(system.comm()) {
-  if (damping.series.size() > 2 && s != 0.0) blocks_ = damping.series.size() - 1;
-  const std::size_t rows = 2 * (system.size() * blocks_ + (holds_border(comm_) ? damping.modal_rates.size() : 0));
+  if (damping.series.size() > 2 && s != 0.0) unknowns_ = SeriesUnknowns(damping);
+  const std::size_t blocks = unknowns_.blocks();
+  const Columns columns(system.layout, blocks, damping.modal_rates.size());
+  const std::size_t rows = 2 * (system.size() * blocks + damping.modal_rates.size());
   MatrixBuilder builder(rows);
   const auto place = [&](const Matrix& matrix, Complex factor, std::size_t row_block = 0,
                          std::size_t column_block = 0) {
     if (matrix.empty() || factor == 0.0) return;
     matrix.for_each([&](std::size_t row, std::int64_t column, double value) {
-      add_complex(builder, row * blocks_ + row_block, static_cast<std::int64_t>(column * blocks_ + column_block),
-                  factor * value);
+      add_complex(builder, row * blocks + row_block, columns.of_equation(column, column_block), factor * value);
     });
   };
   place(system.stiffness, 1);
   place(system.mass, s * s);
   for (const auto& [factor, matrix] : sparse_damping(system, damping)) place(matrix, factor * s);
   place(damping.relaxed_stiffness, relaxation_stiffness(damping.relaxations, s));
-  for (std::size_t k = 1; k < blocks_; ++k) {
-    const double lambda = std::pow(damping.series_anchors.back().omega, 2);
-    coefficients_.push_back(damping.series[k + 1] * std::pow(lambda, k));
-    place(system.linear_stiffness, s * coefficients_.back(), 0, k);
-    place(system.mass, lambda, k, k);
-    place(system.linear_stiffness, -1, k, k - 1);
-  }
-  add_modal_border(builder, system.layout, damping, s, blocks_);
+  unknowns_.place_terms(system, s, false, place);
+  add_modal_border(builder, system.layout, columns, damping, s, blocks);
   matrix_ = builder.finish(comm_, rows);
   if (!matrix_.empty()) factor_ = factor_general(comm_, matrix_);
 }
 
 DynamicStiffness::Solution DynamicStiffness::solve(const Phasors& force, int refinements) const {
-  const std::size_t stride = 2 * blocks_;
+  const std::size_t stride = 2 * unknowns_.blocks();
   Vector right_side(matrix_.local_rows());
   for (std::size_t i = 0; i < force.size(); ++i) {
     right_side[i * stride] = force.real[i];
@@ -93,7 +112,8 @@ DynamicStiffness::Solution DynamicStiffness::solve(const Phasors& force, int ref
     if (error < 1e-10) break;
   }
   Solution solution{block_of(all, 0), Phasors(force.size()), error};
-  for (std::size_t k = 1; k < blocks_; ++k) add_scaled(solution.series_field, coefficients_[k - 1], block_of(all, k));
+  for (std::size_t k = 1; k < unknowns_.blocks(); ++k)
+    add_scaled(solution.series_field, unknowns_.coefficient(k), block_of(all, k));
   return solution;
 }
 

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "linalg/phasors.hpp"
-#include "solvers/damping/damping.hpp"
+#include "solvers/damping/series_unknowns.hpp"
 
 namespace strutt {
 
 /// The factor of Z(s) = s²·M + s·C + K, which takes the motion x·exp(s·t) to its forces, with every kind of damping and
 /// the nonlinear links' initial stiffness. Collective throughout.
 ///
-/// It stays sparse through further unknowns. The higher Caughey terms have w_k = (M⁻¹K/λ)^k·x, as in a time step.
+/// It stays sparse through further unknowns. The higher Caughey terms have theirs, as in a time step.
 /// Modal damping has Uᵀx, as a border: Woodbury's identity would need the inverse of the rest, and that is singular at
 /// the very resonances that modal damping is there to bound.
 class DynamicStiffness {
@@ -27,9 +27,8 @@ class DynamicStiffness {
 
  private:
   MPI_Comm comm_;
-  std::size_t blocks_ = 1;  ///< complex unknowns for each equation
-  Vector coefficients_;     ///< of the w_k in the series field
-  Matrix matrix_;           ///< real and imaginary parts alternate
+  SeriesUnknowns unknowns_;
+  Matrix matrix_;  ///< real and imaginary parts alternate
   std::unique_ptr<Solver> factor_;
 };
 

@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <cmath>
 
+#include "solvers/damping/series_unknowns.hpp"
 #include "solvers/transient/equations.hpp"
 
 namespace strutt {
@@ -17,15 +17,11 @@ class SparseStep final : public StepSolver {
   std::unique_ptr<Solver> factor_;
 };
 
-/// The higher Caughey terms would make the matrix dense. With the further unknowns w_k = (M⁻¹K/λ)^k·x it stays sparse:
-///   A·x + weight·K·Σ a_(k+1)·λ^k·w_k = r,   λ·M·w_k − K·w_(k−1) = 0.
-/// That holds for a singular M too, and no power of K is ever formed. λ, an anchor's ω², only scales the unknowns.
+/// With the higher Caughey terms. The matrix is not symmetric, so MUMPS factors it whatever the plan.
 class SeriesStep final : public StepSolver {
  public:
   SeriesStep(const DynamicSystem& system, const Damping& damping, const Matrix& sparse, double weight)
-      : size_(system.size()), blocks_(damping.series.size() - 1) {
-    const double lambda = std::pow(damping.series_anchors.back().omega, 2);
-    for (std::size_t k = 1; k < blocks_; ++k) coefficients_.push_back(damping.series[k + 1] * std::pow(lambda, k));
+      : size_(system.size()), unknowns_(damping), blocks_(unknowns_.blocks()) {
     MatrixBuilder builder(size_ * blocks_);
     const auto place = [&](const Matrix& matrix, double factor, std::size_t row_block, std::size_t column_block) {
       matrix.for_each([&](std::size_t row, std::int64_t column, double value) {
@@ -33,11 +29,7 @@ class SeriesStep final : public StepSolver {
       });
     };
     place(sparse, 1, 0, 0);
-    for (std::size_t k = 1; k < blocks_; ++k) {
-      place(system.linear_stiffness, weight * coefficients_[k - 1], 0, k);
-      place(system.mass, 1, k, k);
-      place(system.linear_stiffness, -1 / lambda, k, k - 1);
-    }
+    unknowns_.place_terms(system, weight, true, place);
     matrix_ = builder.finish(system.comm(), size_ * blocks_);
     factor_ = factor_general(system.comm(), matrix_);
     if (!factor_) fail("the step's matrix with the Caughey series is singular; use fewer anchors, or modal damping");
@@ -54,7 +46,7 @@ class SeriesStep final : public StepSolver {
       add_scaled(all, 1, factor_->solved(right_side));
       for (std::size_t i = 0; i < size_; ++i) {
         values[j * size_ + i] = all[i * blocks_];
-        for (std::size_t k = 1; k < blocks_; ++k) fields_(i, j) += coefficients_[k - 1] * all[i * blocks_ + k];
+        for (std::size_t k = 1; k < blocks_; ++k) fields_(i, j) += unknowns_.coefficient(k) * all[i * blocks_ + k];
       }
     }
   }
@@ -68,8 +60,8 @@ class SeriesStep final : public StepSolver {
 
  private:
   std::size_t size_;
+  SeriesUnknowns unknowns_;
   std::size_t blocks_;
-  Vector coefficients_;
   Matrix matrix_;
   std::unique_ptr<Solver> factor_;
   Block fields_;
