@@ -32,7 +32,7 @@ double precondition(const ShiftedProblem& problem, const Block& known, std::span
 
 /// One call of SLEPc. Its test sees only a residual's 2-norm, which depends on the units and overrates round-off, so
 /// that is converted by the ratio which the column's last preconditioning showed. SLEPc tests and preconditions the
-/// columns in order, from the first unconverged one.
+/// columns in order.
 class Round {
  public:
   Round(const ShiftedProblem& problem, const Block& known, std::size_t wanted, double tolerance, int length)
@@ -52,6 +52,7 @@ class Round {
     check(EPSSetDimensions(eps, width, petsc_chooses, petsc_chooses));
     check(EPSLOBPCGSetBlockSize(eps, width));
     check(EPSLOBPCGSetRestart(eps, 1));
+    check(EPSLOBPCGSetLocking(eps, PETSC_FALSE));  // with it, the last modes stall
     check(EPSSetTolerances(eps, tolerance_, length_ + 2));
     check(EPSSetConvergenceTestFunction(eps, test, this, nullptr));
     check(EPSSetStoppingTestFunction(eps, end_iteration, this, nullptr));
@@ -107,7 +108,7 @@ class Round {
   static PetscErrorCode end_iteration(EPS eps, PetscInt done, PetscInt most, PetscInt converged, PetscInt asked,
                                       EPSConvergedReason* reason, void* self) {
     Round& round = *static_cast<Round*>(self);
-    round.next_tested_ = round.next_applied_ = converged;
+    round.next_tested_ = round.next_applied_ = 0;
     ++round.iterations_;
     return EPSStoppingBasic(eps, done, most, converged, asked, reason, nullptr);
   }

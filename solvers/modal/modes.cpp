@@ -133,7 +133,7 @@ const Modes& SystemCache::modes(std::size_t count) {
     found = block_modes(problem, count, modes_);
   }
   if (!found) {
-    method = "Krylov-Schur";
+    method = system_.solver.iterates() ? "Krylov-Schur, with a CG solve for each vector" : "Krylov-Schur";
     found = krylov_modes(problem, count);
   }
   if (!found) {

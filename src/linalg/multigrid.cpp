@@ -13,7 +13,7 @@ namespace {
 constexpr std::int64_t smallest_to_coarsen = 100;
 
 /// A large coarsest level helps frames and shells most, and its factor is still cheap beside a cycle.
-constexpr std::int64_t largest_coarsest_level = 3000;
+constexpr PetscInt largest_coarsest_level = 3000;
 
 /// An orthonormal basis of the columns, which need not be independent: a plane model has three rigid motions.
 Block independent_columns(MPI_Comm comm, const Block& columns) {
@@ -113,15 +113,21 @@ void Multigrid::attach(const Block& motions) {
 }
 
 void Multigrid::coarsen() {
-  PetscInt total = 0;
-  check(MatGetSize(matrix_, &total, nullptr));
   check(PCCreate(comm_, cycle_.out()));
   check(PCSetOperators(cycle_, matrix_, matrix_));
   check(PCSetType(cycle_, PCGAMG));
-  check(PCGAMGSetCoarseEqLim(cycle_, static_cast<PetscInt>(std::min<std::int64_t>(largest_coarsest_level, total))));
+  check(PCGAMGSetCoarseEqLim(cycle_, largest_coarsest_level));
   check(PCSetFromOptions(cycle_));
   check(PCSetUp(cycle_));
   check(PCMGGetLevels(cycle_, &levels_));
+  // One Jacobi sweep each way costs less in all than PETSc's two. It aims at the upper 70% of the spectrum.
+  for (PetscInt level = 1; level < levels_; ++level) {
+    KSP smoother = nullptr;
+    check(PCMGGetSmoother(cycle_, level, &smoother));
+    check(KSPSetTolerances(smoother, 0, 0, petsc_chooses, 1));
+    check(KSPChebyshevEstEigSet(smoother, 0, 0.3, 0, 1.1));
+    check(KSPSetFromOptions(smoother));
+  }
 
   // PETSc's own coarse solver would break down on a mechanism.
   KSP ksp = nullptr;
