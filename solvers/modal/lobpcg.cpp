@@ -13,7 +13,7 @@ namespace strutt {
 namespace {
 
 /// A breakdown loses the vectors, so they are fetched after this many iterations and the method starts again from them.
-constexpr int longest_round = 60;
+constexpr int longest_round = 150;
 constexpr int shortest_round = 3;
 
 /// T·r, with T the preconditioner, and the estimate √(rᵀ·T·r) of the residual's energy norm. What lies along the known

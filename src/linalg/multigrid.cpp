@@ -117,6 +117,8 @@ void Multigrid::coarsen() {
   check(PCSetOperators(cycle_, matrix_, matrix_));
   check(PCSetType(cycle_, PCGAMG));
   check(PCGAMGSetCoarseEqLim(cycle_, largest_coarsest_level));
+  // Large aggregates suit a solid. With them, bending takes three times the iterations.
+  check(PCGAMGSetAggressiveLevels(cycle_, node_size_ > 3 ? 0 : 1));
   check(PCSetFromOptions(cycle_));
   check(PCSetUp(cycle_));
   check(PCMGGetLevels(cycle_, &levels_));

@@ -50,6 +50,13 @@ def building(**more):
         "constraints": [{"type": "diaphragm", "each": "floor_*"}], **more}
 
 
+def block(*cells):
+    """A tower of unit cubes on a fixed base."""
+    return STEEL | {"mesh": {"patches": {"block": {"box": [[0, 0, 0], cells], "divisions": cells}}},
+                    "elements": [{"type": "solid", "group": "block", "material": "steel", "formulation": "full"}],
+                    "supports": [{"at": "block_z0", "fix": "all"}]}
+
+
 def probe(quantity, at, dof, **more):
     return {"quantity": quantity, "at": at, "dof": dof, **more}
 
