@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "linalg/dense.hpp"
+#include "linalg/pages.hpp"
 
 namespace strutt {
 
@@ -132,6 +133,9 @@ BorderedCholesky::BorderedCholesky(UpperTriangle matrix, std::span<const std::in
   view.xtype = CHOLMOD_REAL;
   cholmod_->factor = cholmod_l_analyze_p(&view, order_.data(), nullptr, 0, &common);
   cholmod_->check();
+  cholmod_l_change_factor(CHOLMOD_REAL, 1, 1, 1, 1, cholmod_->factor, &common);
+  cholmod_->check();
+  prefer_large_pages(cholmod_->factor->x, cholmod_->factor->xsize * sizeof(double));
   const WithoutOpenMp serial;
   cholmod_l_factorize(&view, cholmod_->factor, &common);
   cholmod_->check();

@@ -9,8 +9,14 @@
 namespace strutt {
 namespace {
 
-double& lane_of(double& value, std::size_t /*lane*/) { return value; }
-double& lane_of(Bundle& bundle, std::size_t lane) { return bundle.lane[lane]; }
+/// A copy in single precision is made only of factors up to this many entries, so that it cannot strain the memory.
+constexpr std::size_t largest_rough_factor = 50'000'000;
+
+/// Storage for `count` values that starts on a cache line.
+double* lines_for(std::vector<Bundle>& storage, std::size_t count) {
+  storage.resize(std::max(storage.size(), count / Bundle::lanes + 1));
+  return reinterpret_cast<double*>(storage.data());
+}
 
 /// With I a rank's interior and B the interface equations beside it, the factor of [A_II A_IB; A_BI A_BB] holds
 /// both the interior's factor and its share of the interface's Schur complement. A solve is a forward sweep on every
@@ -71,14 +77,20 @@ class Substructures final : public Solver {
   [[nodiscard]] bool definite() const { return definite_; }
 
   void solve(std::span<double> values, std::size_t columns) override {
-    for (std::size_t done = 0; done < columns; done += Bundle::lanes) {
-      const std::size_t count = std::min(Bundle::lanes, columns - done);
-      if (count == 1) {
-        sweep(values.data() + done * size_, 1, single_);
-      } else {
-        sweep(values.data() + done * size_, count, bundled_);
-      }
+    for (std::size_t done = 0; done < columns; done += Bundle::lanes)
+      sweep(factor_->interior_panels(), values.data() + done * size_, std::min(Bundle::lanes, columns - done));
+  }
+
+  /// One or two columns wait for the memory alone, and a bundle does not.
+  void solve_roughly(std::span<double> values, std::size_t columns) override {
+    if (columns > 2 || columns == 0) return solve(values, columns);
+    if (!rough_) {
+      std::size_t entries = 0;
+      for (const Panel& panel : factor_->interior_panels()) entries += std::size_t{1} * panel.height * panel.width;
+      if (any_over(comm_, entries > largest_rough_factor)) return solve(values, columns);
+      rough_ = std::make_unique<RoughFactor>(factor_->interior_panels());
     }
+    sweep(rough_->panels(), values.data(), columns);
   }
 
   [[nodiscard]] std::string description() const override {
@@ -87,13 +99,6 @@ class Substructures final : public Solver {
   }
 
  private:
-  template <typename T>
-  struct Workspace {
-    std::vector<T> local;
-    std::vector<T> interface;
-    std::vector<T> panel;
-  };
-
   void add_boundary(UpperTriangle& local, const std::vector<std::vector<std::pair<std::int64_t, double>>>& couplings) {
     const auto interior = static_cast<std::int64_t>(local.size());
     for (std::size_t place = 0; place < couplings.size(); ++place) {
@@ -126,41 +131,44 @@ class Substructures final : public Solver {
     return !any_over(comm_, !cholesky_in_place(interface_));
   }
 
-  template <typename T>
-  void sweep(double* values, std::size_t columns, Workspace<T>& work) {
-    constexpr std::size_t lanes = std::is_same_v<T, Bundle> ? Bundle::lanes : 1;
+  template <typename Value>
+  void sweep(std::span<const PanelOf<Value>> panels, double* values, std::size_t columns) {
+    const std::size_t lanes = columns > 2 ? Bundle::lanes : columns;
     const std::size_t interior = interior_order_.size();
+    const std::size_t rows = interior + boundary_.size();
     const std::size_t shared = interface_.rows();
-    work.local.resize(interior + boundary_.size());
-    work.panel.resize(std::max(work.local.size(), shared));
-    work.interface.assign(shared, T{});
+    double* const local = lines_for(local_, rows * lanes);
+    double* const work = lines_for(work_, std::max(rows, shared) * lanes);
     // Idle lanes are cleared too: left alone, they would be solved again and again until they underflow.
-    const bool idle_lanes = columns < lanes;
-    std::fill(work.local.begin() + (idle_lanes ? 0 : interior), work.local.end(), T{});
+    std::fill(local + (columns < lanes ? 0 : interior * lanes), local + rows * lanes, 0);
     for (std::size_t k = 0; k < interior; ++k) {
-      for (std::size_t j = 0; j < columns; ++j) lane_of(work.local[k], j) = values[j * size_ + interior_order_[k]];
+      for (std::size_t j = 0; j < columns; ++j) local[k * lanes + j] = values[j * size_ + interior_order_[k]];
     }
-    solve_forward(factor_->interior_panels(), work.local.data(), work.panel.data());
+    solve_forward(panels, lanes, local, work);
 
     if (shared > 0) {
-      for (std::size_t b = 0; b < boundary_.size(); ++b) work.interface[boundary_[b]] = work.local[interior + b];
+      double* const common = lines_for(common_, shared * lanes);
+      std::fill_n(common, shared * lanes, 0);
+      for (std::size_t b = 0; b < boundary_.size(); ++b)
+        std::copy_n(local + (interior + b) * lanes, lanes, common + boundary_[b] * lanes);
       for (const auto& [row, place] : own_interface_) {
-        for (std::size_t j = 0; j < columns; ++j) lane_of(work.interface[place], j) += values[j * size_ + row];
+        for (std::size_t j = 0; j < columns; ++j) common[place * lanes + j] += values[j * size_ + row];
       }
-      sum_over(comm_, std::span(&lane_of(work.interface[0], 0), shared * lanes));
+      sum_over(comm_, std::span(common, shared * lanes));
       const Panel dense{interface_.data(), interface_rows_.data(), static_cast<std::int32_t>(shared),
                         static_cast<std::int32_t>(shared)};
-      solve_forward(std::span(&dense, 1), work.interface.data(), work.panel.data());
-      solve_backward(std::span(&dense, 1), work.interface.data(), work.panel.data());
-      for (std::size_t b = 0; b < boundary_.size(); ++b) work.local[interior + b] = work.interface[boundary_[b]];
+      solve_forward(std::span(&dense, 1), lanes, common, work);
+      solve_backward(std::span(&dense, 1), lanes, common, work);
+      for (std::size_t b = 0; b < boundary_.size(); ++b)
+        std::copy_n(common + boundary_[b] * lanes, lanes, local + (interior + b) * lanes);
       for (const auto& [row, place] : own_interface_) {
-        for (std::size_t j = 0; j < columns; ++j) values[j * size_ + row] = lane_of(work.interface[place], j);
+        for (std::size_t j = 0; j < columns; ++j) values[j * size_ + row] = common[place * lanes + j];
       }
     }
 
-    solve_backward(factor_->interior_panels(), work.local.data(), work.panel.data());
+    solve_backward(panels, lanes, local, work);
     for (std::size_t k = 0; k < interior; ++k) {
-      for (std::size_t j = 0; j < columns; ++j) values[j * size_ + interior_order_[k]] = lane_of(work.local[k], j);
+      for (std::size_t j = 0; j < columns; ++j) values[j * size_ + interior_order_[k]] = local[k * lanes + j];
     }
   }
 
@@ -173,8 +181,10 @@ class Substructures final : public Solver {
   std::vector<std::pair<std::int32_t, std::int32_t>> own_interface_;  ///< owned row, place in the interface
   Block interface_;                                                   ///< the Cholesky factor of the Schur complement
   std::vector<std::int32_t> interface_rows_;
-  Workspace<double> single_;
-  Workspace<Bundle> bundled_;
+  std::unique_ptr<RoughFactor> rough_;
+  std::vector<Bundle> local_;
+  std::vector<Bundle> common_;
+  std::vector<Bundle> work_;
 };
 
 }  // namespace
