@@ -1,0 +1,125 @@
+#include "linalg/columns.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "linalg/pages.hpp"
+#include "linalg/vectors.hpp"
+
+namespace strutt {
+namespace {
+
+/// So many rows of the narrow block stay in the cache while the wide one streams past.
+constexpr std::size_t rows_at_once = 4096;
+
+/// Adds the products of three columns with four, which fills the sixteen registers of AVX2.
+STRUTT_WIDE_VECTORS void add_tile(const std::array<const double*, 3>& a, const std::array<const double*, 4>& b,
+                                  std::size_t rows, std::array<std::array<double, 4>, 3>& sums) {
+  Quad partial[3][4] = {};
+  std::size_t row = 0;
+  for (; row + 4 <= rows; row += 4) {
+    Quad left[3];
+    STRUTT_UNROLL for (int i = 0; i < 3; ++i) load(left[i], a[i] + row);
+    STRUTT_UNROLL for (int j = 0; j < 4; ++j) {
+      Quad right;
+      load(right, b[j] + row);
+      STRUTT_UNROLL for (int i = 0; i < 3; ++i) partial[i][j] += left[i] * right;
+    }
+  }
+  STRUTT_UNROLL for (int i = 0; i < 3; ++i) {
+    STRUTT_UNROLL for (int j = 0; j < 4; ++j) sums[i][j] = total(partial[i][j]);
+  }
+  for (; row < rows; ++row) {
+    STRUTT_UNROLL for (int i = 0; i < 3; ++i) {
+      STRUTT_UNROLL for (int j = 0; j < 4; ++j) sums[i][j] += a[i][row] * b[j][row];
+    }
+  }
+}
+
+constexpr std::size_t terms_at_once = 8;
+
+STRUTT_WIDE_VECTORS void add_terms(double* __restrict y, std::size_t rows,
+                                   const std::array<const double*, terms_at_once> x,
+                                   const std::array<double, terms_at_once> c) {
+#pragma omp simd
+  for (std::size_t i = 0; i < rows; ++i) {
+    y[i] += (c[0] * x[0][i] + c[1] * x[1][i] + c[2] * x[2][i] + c[3] * x[3][i]) +
+            (c[4] * x[4][i] + c[5] * x[5][i] + c[6] * x[6][i] + c[7] * x[7][i]);
+  }
+}
+
+/// Beyond the last column, the last stands in.
+template <std::size_t count>
+std::array<const double*, count> group_of(const Pointers& columns, std::size_t first, std::size_t row) {
+  std::array<const double*, count> group{};
+  for (std::size_t k = 0; k < count; ++k) group[k] = columns[std::min(first + k, columns.size() - 1)] + row;
+  return group;
+}
+
+}  // namespace
+
+Block local_products(const Pointers& a, const Pointers& b, std::size_t rows) {
+  Block products(a.size(), b.size());
+  std::array<std::array<double, 4>, 3> sums{};
+  for (std::size_t row = 0; row < rows; row += rows_at_once) {
+    for (std::size_t i = 0; i < a.size(); i += 3) {
+      for (std::size_t j = 0; j < b.size(); j += 4) {
+        add_tile(group_of<3>(a, i, row), group_of<4>(b, j, row), std::min(rows_at_once, rows - row), sums);
+        for (std::size_t p = 0; p < 3 && i + p < a.size(); ++p) {
+          for (std::size_t q = 0; q < 4 && j + q < b.size(); ++q) products(i + p, j + q) += sums[p][q];
+        }
+      }
+    }
+  }
+  return products;
+}
+
+Pointers pointers_to(const Block& block) {
+  Pointers pointers(block.columns());
+  for (std::size_t j = 0; j < pointers.size(); ++j) pointers[j] = block.column(j).data();
+  return pointers;
+}
+
+void Columns::append(const Block& more) {
+  for (std::size_t j = 0; j < more.columns(); ++j) {
+    if (chunks_.empty() || chunks_.back().size() + rows_ > chunks_.back().capacity()) {
+      chunks_.emplace_back().reserve(rows_ * std::clamp<std::size_t>(size(), 16, 64));
+      prefer_large_pages(chunks_.back().data(), chunks_.back().capacity() * sizeof(double));
+    }
+    Vector& chunk = chunks_.back();
+    starts_.push_back(chunk.data() + chunk.size());
+    chunk.insert(chunk.end(), more.column(j).begin(), more.column(j).end());
+  }
+}
+
+Block Columns::products(MPI_Comm comm, std::size_t first, std::size_t end, const Pointers& b) const {
+  Block products = local_products(Pointers(starts_.data() + first, starts_.data() + end), b, rows_);
+  sum_over(comm, products.values());
+  return products;
+}
+
+void Columns::add_to(std::span<double> y, double factor, const Block& amounts) const {
+  std::vector<std::size_t> used;
+  Pointers terms;
+  for (std::size_t i = 0; i < amounts.rows(); ++i) {
+    std::size_t j = 0;
+    while (j < amounts.columns() && amounts(i, j) == 0) ++j;
+    if (j == amounts.columns()) continue;
+    used.push_back(i);
+    terms.push_back(starts_[i]);
+  }
+  constexpr std::size_t step = rows_at_once / 2;
+  for (std::size_t row = 0; row < rows_; row += step) {
+    for (std::size_t i = 0; i < used.size(); i += terms_at_once) {
+      for (std::size_t j = 0; j < amounts.columns(); ++j) {
+        std::array<double, terms_at_once> factors{};
+        for (std::size_t k = 0; k < terms_at_once && i + k < used.size(); ++k)
+          factors[k] = factor * amounts(used[i + k], j);
+        add_terms(y.data() + j * rows_ + row, std::min(step, rows_ - row), group_of<terms_at_once>(terms, i, row),
+                  factors);
+      }
+    }
+  }
+}
+
+}  // namespace strutt
