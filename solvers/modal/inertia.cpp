@@ -8,6 +8,7 @@ namespace strutt {
 namespace {
 
 constexpr int most_refinements = 60;
+constexpr int most_lumped_iterations = 150;
 
 }  // namespace
 
@@ -67,9 +68,57 @@ Vector Inertia::conjugate_gradients(const Vector& force) const {
   fail("the start acceleration did not converge: the mass matrix is nearly singular");
 }
 
+/// With every massive DOF held, the massless ones of a frame are well conditioned.
+std::optional<Vector> Inertia::relax_lumped(const Vector& force) {
+  if (lumped_ == false) return std::nullopt;
+  const MPI_Comm comm = system_.comm();
+  Vector scale = resistance_.diagonal();
+  if (!lumped_) {
+    bool suits = true;
+    system_.mass.for_each([&](std::size_t row, std::int64_t column, double /*value*/) {
+      suits = suits && column == system_.layout.first + static_cast<std::int64_t>(row);
+    });
+    for (std::size_t i = 0; i < scale.size(); ++i)
+      suits = suits && (diagonal_[i] > 0 || (diagonal_[i] == 0 && scale[i] > 0));
+    lumped_ = !any_over(comm, !suits);
+    if (!*lumped_) return std::nullopt;
+  }
+  for (std::size_t i = 0; i < scale.size(); ++i) scale[i] = diagonal_[i] > 0 ? 0 : 1 / scale[i];
+  Vector motion(force.size());
+  Vector residual = force;
+  Vector direction(force.size());
+  double first = 0;
+  double previous = 1;
+  for (int pass = 0; pass < most_lumped_iterations; ++pass) {
+    double size = 0;
+    for (std::size_t i = 0; i < scale.size(); ++i) size += scale[i] * residual[i] * residual[i];
+    size = sum_over(comm, size);
+    if (pass == 0) first = size;
+    if (size <= 1e-30 * first) return motion;
+    const double keep = size / std::exchange(previous, size);
+    for (std::size_t i = 0; i < scale.size(); ++i) direction[i] = scale[i] * residual[i] + keep * direction[i];
+    const Vector image = resistance_ * direction;
+    const double energy = dot(comm, direction, image);
+    // The factor tells of a mechanism.
+    if (!(energy > 1e-8 * size)) break;
+    add_scaled(motion, size / energy, direction);
+    add_scaled(residual, -size / energy, image);
+  }
+  lumped_ = false;
+  return std::nullopt;
+}
+
 Vector Inertia::accelerate(const Vector& force) {
   if (!system_.mass_may_be_singular) return conjugate_gradients(force);
   Vector acceleration(force.size());
+  if (lumped_ != false) {
+    Vector of_masses(force.size());
+    for (std::size_t i = 0; i < force.size(); ++i) of_masses[i] = diagonal_[i] > 0 ? force[i] / diagonal_[i] : 0;
+    if (const std::optional<Vector> rest = relax_lumped(resistance_ * of_masses)) {
+      add_scaled(of_masses, -1, *rest);
+      return of_masses;
+    }
+  }
   Vector residual = force;
   double size = size_of_force(force);
   const double wanted = 1e-15 * size;
@@ -86,6 +135,7 @@ Vector Inertia::accelerate(const Vector& force) {
 Vector Inertia::relax(const Vector& force) {
   Vector motion(force.size());
   if (!system_.mass_may_be_singular || dot(system_.comm(), force, force) == 0) return motion;
+  if (std::optional<Vector> found = relax_lumped(force)) return std::move(*found);
   Solver& solver = regularised();
   add_scaled(motion, epsilon_, solver.solved(force));
   // Each pass shrinks what is left of the motions with mass by about ε·ω².

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "linalg/solver.hpp"
 #include "system/system.hpp"
 
@@ -21,12 +23,15 @@ class Inertia {
 
  private:
   [[nodiscard]] Vector conjugate_gradients(const Vector& force) const;
+  /// What relax() gives for a lumped mass, without a factor. Nothing for another mass, or where it converges slowly.
+  std::optional<Vector> relax_lumped(const Vector& force);
   [[nodiscard]] double size_of_force(const Vector& force) const;
   Solver& regularised();
 
   const DynamicSystem& system_;
   Matrix resistance_;
   Vector diagonal_;
+  std::optional<bool> lumped_;  ///< whether relax_lumped() serves
   double epsilon_ = 0;
   std::unique_ptr<Solver> regularised_;  ///< of M + epsilon·resistance
 };
