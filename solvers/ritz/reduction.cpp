@@ -1,173 +1,199 @@
 #include "solvers/ritz/reduction.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <map>
 #include <numeric>
 
 namespace strutt {
 namespace {
 
-class Projector {
- public:
-  Projector(const DynamicSystem& system, const Block& basis) : system_(system), basis_(basis) {
-    std::vector<std::int64_t> keys(basis.columns());
-    for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = static_cast<std::int64_t>(i) * dofs_per_node;
-    layout = make_layout(MPI_COMM_SELF, std::move(keys));
-  }
-
-  Layout layout;
-
-  /// A matrix that stands in several places is projected once, and stays one matrix.
-  Matrix operator()(const Matrix& matrix) {
-    if (matrix.empty()) return MatrixBuilder(layout.size()).finish(layout);
-    const auto [known, fresh] = matrices_.try_emplace(matrix.handle());
-    if (!fresh) return known->second;
-    MatrixBuilder builder(layout.size());
-    const bool diagonal = matrix.handle() == system_.mass.handle() || matrix.handle() == system_.stiffness.handle();
-    if (diagonal) {
-      Vector values(layout.size());
-      for (std::size_t j = 0; j < values.size(); ++j)
-        values[j] = local_dot(basis_.column(j), matrix * basis_.column(j));
-      sum_over(system_.comm(), values);
-      // A rigid-body mode's stiffness and a massless vector's mass are round-off, of either sign.
-      const double noise = matrix.handle() == system_.mass.handle() ? massless_share * std::ranges::max(values) : 0;
-      for (std::size_t j = 0; j < values.size(); ++j)
-        builder.add(j, static_cast<std::int64_t>(j), values[j] > noise ? values[j] : 0);
-    } else {
-      const Block values = inner_products(system_.comm(), basis_, matrix * basis_);
-      for (std::size_t i = 0; i < layout.size(); ++i) {
-        for (std::size_t j = 0; j < layout.size(); ++j)
-          builder.add(i, static_cast<std::int64_t>(j), (values(i, j) + values(j, i)) / 2);
-      }
-    }
-    return known->second = builder.finish(layout);
-  }
-
-  Vector operator()(const Vector& force) const { return inner_products(system_.comm(), basis_, force); }
-
-  Row operator()(const Row& row) const {
-    if (!any_over(system_.comm(), !row.index.empty())) return {};
-    Row projected{std::vector<std::int32_t>(layout.size()), Vector(layout.size()), {}};
-    std::iota(projected.index.begin(), projected.index.end(), 0);
-    if (row.index.size() > basis_.rows() / 4) {
-      Vector dense(basis_.rows());
-      row.add_to(dense, 1);
-      projected.weight = inner_products(MPI_COMM_SELF, basis_, dense);
-    } else {
-      for (std::size_t j = 0; j < layout.size(); ++j) projected.weight[j] = row.share(basis_.column(j));
-    }
-    sum_over(system_.comm(), projected.weight);
-    return projected;
-  }
-
-  Probe operator()(Probe probe) const {
-    for (Row* row : {&probe.displacement, &probe.velocity, &probe.acceleration}) *row = (*this)(*row);
-    for (PartRows& rows : probe.viscous) rows = {(*this)(rows.mass), (*this)(rows.stiffness)};
-    return probe;
-  }
-
- private:
-  const DynamicSystem& system_;
-  const Block& basis_;
-  std::map<const void*, Matrix> matrices_;
-};
-
-DynamicSystem project_system(const DynamicSystem& full, Projector& onto) {
-  DynamicSystem system;
-  system.layout = onto.layout;
-  for (const Part& part : full.parts) system.parts.push_back({onto(part.mass), onto(part.stiffness)});
-  system.dashpots = onto(full.dashpots);
-  system.mass = onto(full.mass);
-  system.linear_stiffness = onto(full.linear_stiffness);
-  system.stiffness = onto(full.stiffness);
-  system.mass_may_be_singular = std::ranges::count(system.mass.diagonal(), 0) > 0;
-  system.links = full.links;
-  for (NonlinearLink& link : system.links) {
-    for (Row& row : link.stretch) row = onto(row);
-  }
-  for (const Probe& probe : full.probes) system.probes.push_back(onto(probe));
-  system.describe = [](std::int64_t key) { return fmt::format("basis vector {}", key_node(key) + 1); };
-  return system;
-}
-
 /// The coordinates that are nearest to x in the energy of K and M together, each weighed by the other's scale.
-Vector coordinates_of(const DynamicSystem& full, const DynamicSystem& reduced, const Projector& onto, const Vector& x) {
-  const Vector mass = reduced.mass.diagonal();
-  const Vector stiffness = reduced.stiffness.diagonal();
-  Vector by_mass = onto(full.mass * x);
-  const Vector by_stiffness = onto(full.stiffness * x);
-  const double largest_stiffness = std::ranges::max(stiffness);
-  const double rate = largest_stiffness > 0 ? largest_stiffness / std::ranges::max(mass) : 1;
-  for (std::size_t j = 0; j < mass.size(); ++j)
-    by_mass[j] = (rate * by_mass[j] + by_stiffness[j]) / (rate * mass[j] + stiffness[j]);
-  return by_mass;
+Vector coordinates_of(const Basis& basis, std::span<const double> by_mass, std::span<const double> by_stiffness) {
+  const double largest_stiffness = std::ranges::max(basis.stiffnesses);
+  const double rate = largest_stiffness > 0 ? largest_stiffness / std::ranges::max(basis.masses) : 1;
+  Vector coordinates(basis.columns());
+  for (std::size_t j = 0; j < coordinates.size(); ++j)
+    coordinates[j] = (rate * by_mass[j] + by_stiffness[j]) / (rate * basis.masses[j] + basis.stiffnesses[j]);
+  return coordinates;
 }
 
-/// Whether the basis holds all of x but a thousandth, in the norm of `energy`.
-bool is_held(const DynamicSystem& system, const Matrix& energy, const Vector& x, const Vector& lost) {
-  return dot(system.comm(), lost, energy * lost) <= 1e-6 * dot(system.comm(), x, energy * x);
+bool is_uncoupled(const DynamicSystem& system, const Damping& damping) {
+  const auto is_whole = [&](const Part& part) {
+    return (part.mass.empty() || part.mass.handle() == system.mass.handle()) &&
+           (part.stiffness.empty() || part.stiffness.handle() == system.stiffness.handle());
+  };
+  return std::ranges::all_of(system.parts, is_whole) && system.links.empty() && system.dashpots.empty() &&
+         damping.modal_rates.empty() && damping.relaxations.empty() && damping.series.size() <= 2;
 }
 
 }  // namespace
 
-std::unique_ptr<Reduction> project(const DynamicSystem& system, const Damping& damping, const Loading& loading,
-                                   Block basis, const std::vector<Probe>& checks) {
+void add_product(std::span<double> y, double factor, const Basis& basis, std::span<const double> q) {
+  basis.vectors->add_to(y, factor, product(basis.rotation, as_block(q)));
+}
+
+Vector inner_products(MPI_Comm comm, const Basis& basis, std::span<const double> x) {
+  return inner_products(MPI_COMM_SELF, basis.rotation,
+                        basis.vectors->products(comm, 0, basis.columns(), {x.data()}).values());
+}
+
+Projector::Projector(const DynamicSystem& system, const Damping& damping, const Loading& loading)
+    : system_(system), damping_(damping), loading_(loading) {
+  const auto is_zero = [&](const Vector& x) { return dot(system.comm(), x, x) == 0; };
+  if (is_zero(loading.displacement) && is_zero(loading.velocity)) return;
+  for (const Vector* x : {&loading.displacement, &loading.velocity}) {
+    for (const Matrix* matrix : {&system.mass, &system.stiffness})
+      append_columns(start_forces_, as_block(*matrix * *x));
+  }
+}
+
+const Block& Projector::products(const void* key, const std::function<Block(std::size_t, std::size_t)>& more) {
+  Block& kept = products_[key];
+  const std::size_t first = kept.rows();
+  if (first == basis_.columns()) return kept;
+  const Block added = more(first, basis_.columns());
+  Block all(basis_.columns(), added.columns());
+  for (std::size_t j = 0; j < all.columns(); ++j) {
+    if (j < kept.columns()) std::ranges::copy(kept.column(j), all.column(j).begin());
+    std::ranges::copy(added.column(j), all.column(j).subspan(first).begin());
+  }
+  return kept = std::move(all);
+}
+
+Block Projector::turned(const Block& products) const {
+  return inner_products(MPI_COMM_SELF, basis_.rotation, products);
+}
+
+Block Projector::operator()(const Block& forces) {
+  return turned(products(&forces, [&](std::size_t first, std::size_t end) {
+    return basis_.vectors->products(system_.comm(), first, end, pointers_to(forces));
+  }));
+}
+
+Vector Projector::operator()(const Vector& force) {
+  const Block amounts = turned(products(&force, [&](std::size_t first, std::size_t end) {
+    return basis_.vectors->products(system_.comm(), first, end, {force.data()});
+  }));
+  return {amounts.values().begin(), amounts.values().end()};
+}
+
+/// A matrix that stands in several places is projected once, and stays one matrix.
+Matrix Projector::operator()(const Matrix& matrix) {
+  const std::size_t size = layout_.size();
+  if (matrix.empty()) return MatrixBuilder(size).finish(layout_);
+  const auto [known, fresh] = matrices_.try_emplace(matrix.handle());
+  if (!fresh) return known->second;
+  if (matrix.handle() == system_.mass.handle()) return known->second = diagonal_matrix(layout_, basis_.masses);
+  if (matrix.handle() == system_.stiffness.handle())
+    return known->second = diagonal_matrix(layout_, basis_.stiffnesses);
+  // The lower triangle, a few rows at a time.
+  Block square = products(matrix.handle(), [&](std::size_t first, std::size_t end) {
+    Block rows(end - first, end);
+    for (std::size_t from = first, to = 0; from < end; from = to) {
+      to = std::min(end, from + 8);
+      Block images(system_.size(), to - from);
+      for (std::size_t i = from; i < to; ++i) matrix.multiply(basis_.vectors->column(i), images.column(i - from));
+      const Block part = basis_.vectors->products(system_.comm(), 0, to, pointers_to(images));
+      for (std::size_t i = from; i < to; ++i) {
+        for (std::size_t j = 0; j <= i; ++j) rows(i - first, j) = part(j, i - from);
+      }
+    }
+    return rows;
+  });
+  for (std::size_t i = 0; i < size; ++i) {
+    for (std::size_t j = 0; j < i; ++j) square(j, i) = square(i, j);
+  }
+  const Block values = turned(product(square, basis_.rotation));
+  MatrixBuilder builder(size);
+  for (std::size_t i = 0; i < size; ++i) {
+    for (std::size_t j = 0; j < size; ++j)
+      builder.add(i, static_cast<std::int64_t>(j), (values(i, j) + values(j, i)) / 2);
+  }
+  return known->second = builder.finish(layout_);
+}
+
+Row Projector::operator()(const Row& row) {
+  if (!any_over(system_.comm(), !row.index.empty())) return {};
+  const Block weights = turned(products(&row, [&](std::size_t first, std::size_t end) {
+    Block shares(end - first, 1);
+    if (row.index.size() > basis_.rows() / 4) {
+      Vector dense(basis_.rows());
+      row.add_to(dense, 1);
+      shares = basis_.vectors->products(MPI_COMM_SELF, first, end, {dense.data()});
+    } else {
+      for (std::size_t j = first; j < end; ++j) shares(j - first, 0) = row.share(basis_.vectors->column(j));
+    }
+    sum_over(system_.comm(), shares.values());
+    return shares;
+  }));
+  return dense_row(weights.values());
+}
+
+Probe Projector::operator()(const Probe& probe) {
+  Probe reduced = probe;
+  for (Row Probe::*row : {&Probe::displacement, &Probe::velocity, &Probe::acceleration})
+    reduced.*row = (*this)(probe.*row);
+  for (std::size_t k = 0; k < probe.viscous.size(); ++k)
+    reduced.viscous[k] = {(*this)(probe.viscous[k].mass), (*this)(probe.viscous[k].stiffness)};
+  return reduced;
+}
+
+DynamicSystem Projector::reduced_system() {
+  Projector& onto = *this;
+  DynamicSystem system;
+  system.layout = layout_;
+  for (const Part& part : system_.parts) system.parts.push_back({onto(part.mass), onto(part.stiffness)});
+  system.dashpots = onto(system_.dashpots);
+  system.mass = onto(system_.mass);
+  system.linear_stiffness = onto(system_.linear_stiffness);
+  system.stiffness = onto(system_.stiffness);
+  system.mass_may_be_singular = std::ranges::count(basis_.masses, 0) > 0;
+  system.links = system_.links;
+  for (std::size_t l = 0; l < system.links.size(); ++l) {
+    for (std::size_t i = 0; i < system.links[l].stretch.size(); ++i)
+      system.links[l].stretch[i] = onto(system_.links[l].stretch[i]);
+  }
+  for (const Probe& probe : system_.probes) system.probes.push_back(onto(probe));
+  system.describe = [](std::int64_t key) { return fmt::format("basis vector {}", key_node(key) + 1); };
+  return system;
+}
+
+std::unique_ptr<Reduction> Projector::reduce(Basis basis) {
+  Projector& onto = *this;
   auto reduction = std::make_unique<Reduction>();
-  reduction->basis = std::move(basis);
-  Projector onto(system, reduction->basis);
-  reduction->system = project_system(system, onto);
-  for (const Probe& check : checks) reduction->system.probes.push_back(onto(check));
+  reduction->basis = basis_ = std::move(basis);
+  std::vector<std::int64_t> keys(basis_.columns());
+  for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = static_cast<std::int64_t>(i) * dofs_per_node;
+  layout_ = make_layout(MPI_COMM_SELF, std::move(keys));
+  matrices_.clear();
+  reduction->system = reduced_system();
+  reduction->uncoupled = is_uncoupled(system_, damping_);
 
-  reduction->damping = damping;
-  if (!damping.modal_rates.empty())
-    reduction->damping.modal_vectors = inner_products(system.comm(), reduction->basis, damping.modal_vectors);
-  if (!damping.relaxations.empty()) reduction->damping.relaxed_stiffness = onto(damping.relaxed_stiffness);
+  reduction->damping = damping_;
+  if (!damping_.modal_rates.empty()) reduction->damping.modal_vectors = onto(damping_.modal_vectors);
+  if (!damping_.relaxations.empty()) reduction->damping.relaxed_stiffness = onto(damping_.relaxed_stiffness);
 
-  for (const Excitation& pattern : loading.patterns) {
-    Excitation& reduced = reduction->loading.patterns.emplace_back();
+  Loading& loading = reduction->loading;
+  for (const Excitation& pattern : loading_.patterns) {
+    Excitation& reduced = loading.patterns.emplace_back();
     reduced.force = onto(pattern.force);
     reduced.probe_offsets = pattern.probe_offsets;
     reduced.link_stretch = pattern.link_stretch;
     if (!pattern.link_stretch.empty()) reduced.link_relief = onto(pattern.link_relief);
-    reduced.probe_offsets.resize(reduction->system.probes.size());
+    reduced.probe_offsets.resize(system_.probes.size());
   }
-  reduction->loading.displacement = coordinates_of(system, reduction->system, onto, loading.displacement);
-  reduction->loading.velocity = coordinates_of(system, reduction->system, onto, loading.velocity);
+  loading.displacement = loading.velocity = Vector(basis_.columns());
+  if (start_forces_.columns() > 0) {
+    const Block forces = onto(start_forces_);
+    loading.displacement = coordinates_of(basis_, forces.column(0), forces.column(1));
+    loading.velocity = coordinates_of(basis_, forces.column(2), forces.column(3));
+  }
   return reduction;
 }
 
-std::unique_ptr<Reduction> reduce_to_modes(SystemCache& cache, const Damping& damping, const Loading& loading,
-                                           std::size_t count) {
-  const DynamicSystem& system = cache.system();
-  const Modes& modes = cache.modes(count);
-  // Half of a repeated frequency would answer along one arbitrary axis.
-  count = std::min(count, modes.count());
-  while (count < modes.count() && modes.omega[count] <= modes.omega[count - 1] * (1 + repeated_mode_tolerance)) ++count;
-  std::unique_ptr<Reduction> reduction = project(system, damping, loading, columns_of(modes.shapes, 0, count));
-
-  Vector lost_displacement = loading.displacement;
-  add_product(lost_displacement, -1, reduction->basis, reduction->loading.displacement);
-  for (std::size_t p = 0; p < loading.patterns.size() && cache.stiffness_fault().empty(); ++p) {
-    Excitation& pattern = reduction->loading.patterns[p];
-    Vector amounts = pattern.force;
-    for (std::size_t j = 0; j < count; ++j) amounts[j] /= modes.omega[j] * modes.omega[j];
-    Vector correction = cache.stiffness_solver().solved(loading.patterns[p].force);
-    add_product(correction, -1, reduction->basis, amounts);
-    for (std::size_t k = 0; k < system.probes.size(); ++k) {
-      pattern.probe_offsets[k][0] += sum_over(system.comm(), system.probes[k].displacement.share(correction));
-    }
-    if (p == loading.held_pattern) add_scaled(lost_displacement, -1, correction);
-    reduction->corrections.push_back(std::move(correction));
-  }
-  Vector lost_velocity = loading.velocity;
-  add_product(lost_velocity, -1, reduction->basis, reduction->loading.velocity);
-  const bool all_modes = modes.complete && count == modes.count();
-  if (!all_modes && (!is_held(system, system.mass, loading.displacement, lost_displacement) ||
-                     !is_held(system, system.mass, loading.velocity, lost_velocity))) {
-    fail("{} modes cannot hold these initial values; use more modes, or `method: ritz`", count);
-  }
-  return reduction;
+Row dense_row(std::span<const double> weights) {
+  Row row{std::vector<std::int32_t>(weights.size()), {weights.begin(), weights.end()}, {}};
+  std::iota(row.index.begin(), row.index.end(), 0);
+  return row;
 }
 
 }  // namespace strutt

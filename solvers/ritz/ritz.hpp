@@ -1,6 +1,7 @@
 #pragma once
 
-#include "solvers/ritz/reduction.hpp"
+#include "solvers/modal/krylov_space.hpp"
+#include "solvers/ritz/residual.hpp"
 
 namespace strutt {
 
@@ -11,51 +12,37 @@ class RitzBasis {
   /// `sudden` are the patterns that act at t = 0, whose accelerations then join the basis.
   RitzBasis(SystemCache& cache, const Damping& damping, const Loading& loading, const std::vector<std::size_t>& sudden);
 
-  [[nodiscard]] std::size_t size() const { return vectors_.columns(); }
+  [[nodiscard]] std::size_t size() const { return space_.size(); }
+  /// Whether any vector came from a rough solve.
+  [[nodiscard]] bool is_rough() const { return rough_; }
 
-  /// Adds whole blocks until there are so many vectors. False where the space holds nothing more.
-  bool grow_to(std::size_t count);
+  /// Adds whole blocks until there are so many vectors, by rough solves if those leave less than `slack` of their
+  /// forces unbalanced. False where the space holds nothing more.
+  bool grow_to(std::size_t count, double slack);
 
   /// The system in this basis. Its last probes are random weighted sums of the full equations' residual.
-  [[nodiscard]] std::unique_ptr<Reduction> reduce() const;
+  [[nodiscard]] std::unique_ptr<Reduction> reduce();
 
  private:
-  /// Adds what is new in the candidates, orthonormal in K + shift·M, and makes it the next block.
-  void extend(Block candidates);
-  [[nodiscard]] Block energy_product(const Block& x) const;
+  [[nodiscard]] double rough_imbalance();
+  void answer_damping();
 
-  SystemCache& cache_;
   const DynamicSystem& system_;
   const Damping& damping_;
-  const Loading& loading_;
+  Solver& inverse_;
   double shift_;
-  Block vectors_;
-  Block last_block_;
+  KrylovSpace space_;
+  Projector projector_;
+  ResidualSums sums_;
+  bool rough_ = false;
 };
 
-/// What RitzBasis::reduce() gives, from the basis of such a Reduction alone. Collective.
+/// What RitzBasis::reduce() gave, from its basis alone.
 std::unique_ptr<Reduction> reduce_to_ritz_vectors(const DynamicSystem& system, const Damping& damping,
-                                                  const Loading& loading, Block basis);
+                                                  const Loading& loading, Basis basis);
 
-/// Follows a time history in a Ritz basis, and judges it by the residual of the full equations. The residual's norm
-/// is that of M⁻¹; it is set against the smaller of the inertia forces of relative and of absolute motion.
-class ResidualMeter {
- public:
-  explicit ResidualMeter(const Reduction& reduction) : mass_(reduction.system.mass.diagonal()) {}
-
-  void take(const Motion& motion);
-  void take(const Sample& sample);
-  [[nodiscard]] double error() const;
-
-  /// What it has seen so far. Checkpoints store this.
-  [[nodiscard]] Vector state() const { return {residual_, relative_, absolute_}; }
-  void set_state(const Vector& state);
-
- private:
-  Vector mass_;
-  double residual_ = 0;  ///< the largest squares so far
-  double relative_ = 0;
-  double absolute_ = 0;
-};
+/// What integrate() does, for the equations of an uncoupled reduction. A step costs a few operations an equation.
+StepCosts integrate_uncoupled(const Equations& equations, const TransientSettings& settings, const Batch& batch,
+                              Log& log);
 
 }  // namespace strutt

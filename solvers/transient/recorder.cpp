@@ -26,6 +26,11 @@ Recorder::Recorder(const Equations& equations, const Case& what, double dt) : eq
 
 void Recorder::take(const Motion& motion) {
   for (const Gauge& gauge : equations_.gauges) shares_.push_back(gauge_share(equations_, gauge, motion));
+  take(motion, {});
+}
+
+void Recorder::take(const Motion& motion, std::span<const double> gauges) {
+  shares_.insert(shares_.end(), gauges.begin(), gauges.end());
   const auto ledger = std::bit_cast<LedgerValues>(motion.ledger);
   shares_.insert(shares_.end(), ledger.begin(), ledger.end());
   for (const DeviceState& link : motion.links) links_.insert(links_.end(), {link.stretch[0], link.force[0]});

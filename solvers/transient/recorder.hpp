@@ -11,8 +11,10 @@ class Recorder {
   /// Goes on after the last step of a resumed case.
   Recorder(const Equations& equations, const Case& what, double dt);
 
-  /// Takes the next step, from 0. Collective, as are the next two.
+  /// Takes the next step, from 0. Collective, as are the next three.
   void take(const Motion& motion);
+  /// The same, with this rank's shares of the gauges given.
+  void take(const Motion& motion, std::span<const double> gauges);
   /// Hands the observer all steps so far, and returns their statistics.
   Tally tally();
   TransientResult finish(const Motion& motion);

@@ -148,18 +148,26 @@ std::optional<KeptHistory> KeptPass::load(const Crew& crew, std::size_t shaking)
 
 void keep_ritz_basis(const Shaker& shaker, const Reduction& reduction) {
   Entry entry;
-  entry.numbers["size"] = {static_cast<double>(reduction.basis.columns())};
-  entry.tables["vectors"] = rows_of_block(shaker.state.system.layout, reduction.basis);
+  const Basis& basis = reduction.basis;
+  entry.numbers["masses"] = basis.masses;
+  entry.numbers["stiffnesses"] = basis.stiffnesses;
+  entry.numbers["rotation"].assign(basis.rotation.values().begin(), basis.rotation.values().end());
+  checkpoint::Rows<const double>& vectors = entry.tables["vectors"] = {shaker.state.system.layout.keys};
+  for (std::size_t j = 0; j < basis.columns(); ++j) vectors.columns[std::to_string(j)] = basis.vectors->column(j);
   shaker.session.keeper->store.save(shaker.session.comm, "basis." + shaker.analysis.name, entry, Store::Save::final);
 }
 
 std::unique_ptr<Reduction> recall_ritz_basis(const Shaker& shaker) {
   const Keeper& keeper = *shaker.session.keeper;
   const DynamicSystem& system = shaker.state.system;
-  Block basis;
+  Basis basis;
   const auto take = [&](const Stored& stored) {
-    basis = Block(system.size(), static_cast<std::size_t>(stored.number("size")));
-    stored.fill("vectors", rows_of_block(system.layout, basis));
+    const std::size_t size = stored.values("masses").size();
+    Block vectors(system.size(), size);
+    stored.fill("vectors", rows_of_block(system.layout, vectors));
+    basis = {std::make_shared<Columns>(std::move(vectors)), Block(size, size), stored.values("masses"),
+             stored.values("stiffnesses", size)};
+    std::ranges::copy(stored.values("rotation", size * size), basis.rotation.data());
   };
   if (!keeper.resuming() || !keeper.store.load(system.comm(), "basis." + shaker.analysis.name, take)) return nullptr;
   return reduce_to_ritz_vectors(system, shaker.state.damping(), shaker.loading, std::move(basis));

@@ -16,7 +16,7 @@ Pointers pointers_to(const Block& block);
 class Columns {
  public:
   explicit Columns(std::size_t rows) : rows_(rows) {}
-  explicit Columns(const Block& block) : rows_(block.rows()) { append(block); }
+  explicit Columns(Block block) : rows_(block.rows()), first_(std::move(block)), starts_(pointers_to(first_)) {}
   Columns(const Columns&) = delete;
   Columns& operator=(const Columns&) = delete;
 
@@ -34,6 +34,7 @@ class Columns {
 
  private:
   std::size_t rows_;
+  Block first_;  ///< the columns that it was made with
   std::vector<Vector> chunks_;
   Pointers starts_;
 };
