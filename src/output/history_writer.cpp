@@ -42,9 +42,14 @@ void for_each_row(const std::filesystem::path& path, std::size_t columns, Take t
   if (!std::getline(file, line)) fail("cannot read '{}' back; all ranks must see one output folder", path.string());
   Vector row(columns);
   while (std::getline(file, line)) {
-    const std::vector<std::string_view> fields = split(line, ',');
-    if (fields.size() < columns) fail("'{}' is cut short", path.string());
-    for (std::size_t j = 0; j < columns; ++j) row[j] = or_null(parse_number(fields[fields.size() - columns + j]));
+    std::string_view rest = line;
+    for (std::size_t j = columns; j-- > 0;) {
+      const std::size_t start = rest.rfind(',') + 1;
+      if (start == 0 && j > 0) fail("'{}' is cut short", path.string());
+      const std::string_view field = rest.substr(start);
+      row[j] = field == "0" ? 0 : or_null(parse_number(field));
+      rest = rest.substr(0, start - 1);
+    }
     take(row);
   }
 }
