@@ -19,7 +19,7 @@ strutt_unit_tests(mesh ${STRUTT_VTK_READERS} PkgConfig::NETCDF)
 strutt_unit_tests(elements Eigen3::Eigen)
 strutt_unit_tests(signals)
 strutt_unit_tests(matrices)
-strutt_unit_tests(formats ${STRUTT_VTK_WRITERS})
+strutt_unit_tests(formats ${STRUTT_VTK_READERS})
 
 # tests/cli/test_install.py builds this against an installation; the target here gives clang-tidy its flags.
 add_executable(embed_host EXCLUDE_FROM_ALL embed/host.cpp)

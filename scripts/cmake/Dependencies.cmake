@@ -48,9 +48,9 @@ find_package(ZLIB 1.2.9 REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(NETCDF REQUIRED IMPORTED_TARGET netcdf)
 
-find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel IOLegacy IOXML)
+find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel IOCore IOLegacy IOXML)
 set(STRUTT_VTK_READERS VTK::CommonCore VTK::CommonDataModel VTK::IOLegacy VTK::IOXML)
-set(STRUTT_VTK_WRITERS VTK::CommonCore VTK::CommonDataModel VTK::IOXML)
+set(STRUTT_VTK_WRITERS VTK::CommonCore VTK::CommonDataModel VTK::IOCore)
 
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)

@@ -28,7 +28,7 @@ class Fields {
   Vector values_;
 };
 
-/// The extremes of such fields over time. Those that are not followed are empty.
+/// The extremes of such fields over time. Those that are not followed are empty, as are all on a rank without rows.
 struct Envelopes {
   Vector displacement;  ///< by magnitude, as is the next
   Vector absolute_acceleration;

@@ -1,7 +1,5 @@
 #include "app/follower.hpp"
 
-#include "output/transient_output.hpp"
-
 namespace strutt {
 
 Follower::Follower(const Shaker& shaker, std::vector<Drive> drives, const Reduction* reduction)
@@ -25,14 +23,18 @@ void Follower::write_history(const std::filesystem::path& folder, const Analysis
   if (single_run != nullptr) history_->keep_in(*single_run, shaker_.state.system.links.size());
 }
 
-void Follower::watch_fields(const AnalysisOutput* single_run) {
+void Follower::watch_fields(std::span<const double> kept_snapshots) {
   fields_.emplace(shaker_.state.system.layout, shaker_.watch.nodal, shaker_.watch.results, shaker_.loading.patterns,
                   drives_);
+  // A history may fail before its first step is seen.
+  for (const EnvelopeMap& envelope : shaker_.envelope_maps()) {
+    const double start = envelope.values == &Envelopes::least_results      ? HUGE_VAL
+                         : envelope.values == &Envelopes::greatest_results ? -HUGE_VAL
+                                                                           : 0;
+    (envelopes_.*envelope.values).resize(envelope.map.places.size(), start);
+  }
   if (shaker_.options.snapshot_every == 0) return;
-  shaker_.session.write([&](Results& results) {
-    series_ = std::make_unique<XdmfSeries>(single_run->file("snapshots.xdmf"), results.store, "mesh",
-                                           single_run->dataset("snapshots"));
-  });
+  snapshots_ = std::make_unique<SnapshotWriter>(FieldOutput{*shaker_.session.files, shaker_.analysis}, kept_snapshots);
 }
 
 void Follower::record(const Sample& sample) {
@@ -75,37 +77,24 @@ const Motion& Follower::in_full(const Motion& motion) {
 }
 
 void Follower::snapshot(Fields& fields, const Motion& motion) {
-  const auto whole = [&](const Vector& x, int order) {
-    return gather_field(shaker_.session.comm, shaker_.watch.nodal, fields.nodal(x, order, motion.time));
+  const auto sliced = [&](const Vector& x, int order) {
+    return shaker_.session.files->mesh.by_node(shaker_.watch.nodal, fields.nodal(x, order, motion.time));
   };
-  const std::array values{whole(motion.displacement, 0), whole(motion.velocity, 1), whole(motion.acceleration, 2)};
-  shaker_.session.write([&](const Results& results) {
-    const auto field = [&](const char* name, int order) {
-      return Field{name, nodal_rows(results.drawing, values[order]), {}};
-    };
-    series_->add(motion.time, {field("displacement", 0), field("velocity", 1), field("absolute_acceleration", 2)});
-  });
+  snapshots_->add(motion.time,
+                  {sliced(motion.displacement, 0), sliced(motion.velocity, 1), sliced(motion.acceleration, 2)});
+}
+
+void Follower::flush_fields() {
+  if (snapshots_) snapshots_->flush();
+}
+
+void Follower::close_fields() {
+  if (snapshots_) snapshots_->close();
 }
 
 HistoryTraces Follower::close() {
   if (error_) std::rethrow_exception(error_);
-  if (series_) series_->close();
   return history_ ? history_->close() : HistoryTraces();
-}
-
-Envelopes Follower::gather_envelopes() const {
-  Envelopes whole;
-  if (!fields_) return whole;
-  const auto gathered = [&](const FieldMap& map, const Vector& local) {
-    return gather_field(shaker_.session.comm, map, local);
-  };
-  if (shaker_.options.envelopes) {
-    whole.displacement = gathered(shaker_.watch.nodal, envelopes_.displacement);
-    whole.absolute_acceleration = gathered(shaker_.watch.nodal, envelopes_.absolute_acceleration);
-  }
-  whole.least_results = gathered(shaker_.watch.results, envelopes_.least_results);
-  whole.greatest_results = gathered(shaker_.watch.results, envelopes_.greatest_results);
-  return whole;
 }
 
 }  // namespace strutt

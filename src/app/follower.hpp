@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/shaker.hpp"
-#include "formats/xdmf.hpp"
 #include "output/history_writer.hpp"
+#include "output/snapshots.hpp"
 #include "solvers/ritz/ritz.hpp"
 #include "solvers/transient/envelopes.hpp"
 
@@ -25,22 +25,25 @@ class Follower final : public Observer {
   void resume(FollowerState state);
   /// Writes every step, on the one rank that has this called.
   void write_history(const std::filesystem::path& folder, const AnalysisOutput* single_run);
-  /// Follows the fields that the shaker watches, on all of its ranks. Snapshots go to rank 0's `single_run`.
-  void watch_fields(const AnalysisOutput* single_run);
+  /// Follows the fields that the shaker watches, on all of its ranks. Rank 0 has the times of any snapshots that
+  /// results.h5 holds already.
+  void watch_fields(std::span<const double> kept_snapshots = {});
 
   void record(const Sample& sample) override;
   void inspect(long step, const Motion& motion) override;
 
   /// Throws what writing has met. It does not communicate.
   HistoryTraces close();
-  /// Whole fields, on the shaker's rank 0. Collective.
-  [[nodiscard]] Envelopes gather_envelopes() const;
+  /// Write the snapshots that are held back; the second, for the last time. Collective.
+  void flush_fields();
+  void close_fields();
+  /// At this rank's rows.
+  [[nodiscard]] const Envelopes& envelopes() const { return envelopes_; }
   [[nodiscard]] double basis_error() const { return meter_ ? meter_->error() : 0; }
 
   // For a checkpoint.
   /// On the rank that writes the history: HistoryWriter::flush(), or what writing has met.
   std::vector<Vector> flush_history();
-  [[nodiscard]] const Envelopes& envelopes() const { return envelopes_; }
   [[nodiscard]] Vector meter_state() const { return meter_ ? meter_->state() : Vector(); }
 
  private:
@@ -56,7 +59,7 @@ class Follower final : public Observer {
   Envelopes envelopes_;
   std::optional<HistoryMark> mark_;
   std::unique_ptr<HistoryWriter> history_;
-  std::unique_ptr<XdmfSeries> series_;
+  std::unique_ptr<SnapshotWriter> snapshots_;
   std::exception_ptr error_;
 };
 

@@ -103,12 +103,13 @@ class GroupRun final : public Pauses {
     on_first_rank(crew_.team, [&] {
       follower.write_history(options_.suite ? pass_.folder / shaking.name : pass_.folder, pass_.single_run);
     });
-    if (shaker_.watches_fields()) follower.watch_fields(pass_.single_run);
+    if (shaker_.watches_fields()) follower.watch_fields();
     return what;
   }
 
   void save(std::size_t i, const Tally& tally, const Motion* motion) {
     Open& opened = open_[i];
+    opened.follower->flush_fields();
     pass_.kept->save(crew_, i, tally, motion, solver_, *opened.follower, opened.files);
     opened.has_checkpoint = true;
   }
@@ -121,8 +122,8 @@ class GroupRun final : public Pauses {
          any_over(crew_.team, clock_.seconds() > seconds_worth_keeping))) {
       save(i, {result}, nullptr);
     }
-    const Envelopes envelopes = follower.gather_envelopes();
-    if (result.failure.empty() || !options_.suite) outcome_.envelopes.widen(envelopes);
+    follower.close_fields();
+    if (result.failure.empty() || !options_.suite) outcome_.envelopes.widen(follower.envelopes());
     together(crew_.team, [&] { outcome_.traces = follower.close(); });
     outcome_.results[i] = std::move(result);
     open_.erase(i);

@@ -14,10 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::array history_files{"history.csv", "energy.csv"};
-constexpr std::array envelope_fields{std::pair{"/displacement", &Envelopes::displacement},
-                                     std::pair{"/absolute_acceleration", &Envelopes::absolute_acceleration},
-                                     std::pair{"/least_results", &Envelopes::least_results},
-                                     std::pair{"/greatest_results", &Envelopes::greatest_results}};
 
 fs::path part_folder(const fs::path& root, std::size_t index) { return root / fmt::format("record.{}", index); }
 
@@ -41,16 +37,36 @@ void store(Hdf5File& file, const std::string& name, const Outcome& outcome, std:
   file.set_attribute(name, "solver", outcome.costs.solver);
   file.set_attribute(name, "stepping_seconds", outcome.costs.stepping_seconds);
   file.set_attribute(name, "solve_seconds", outcome.costs.solve_seconds);
-  for (const auto& [key, field] : envelope_fields) {
-    if (!(outcome.envelopes.*field).empty()) file.write(name + key, outcome.envelopes.*field);
-  }
   for (std::size_t w = 0; w < warnings.size(); ++w) {
     file.set_attribute(fmt::format("{}/warning_{}", name, w), "code", warnings[w].code);
     file.set_attribute(fmt::format("{}/warning_{}", name, w), "message", warnings[w].message);
   }
 }
 
-/// Adds one stored record to the suite's outcome.
+/// In the order of their places, which is the same on any number of ranks. Collective.
+void store_envelopes(Hdf5File* file, const Shaker& shaker, const Envelopes& envelopes) {
+  for (const auto& [name, values, map] : shaker.envelope_maps()) {
+    const Slice<double> slice = Route(shaker.session.comm, map.places, map.size).forward(envelopes.*values);
+    write_slices(shaker.session.comm, file, {{shaker.analysis.name + "/" + name, slice}});
+  }
+}
+
+/// This rank's rows. Collective.
+Envelopes load_envelopes(const fs::path& path, const Shaker& shaker) {
+  Envelopes envelopes;
+  for (const EnvelopeMap& envelope : shaker.envelope_maps()) {
+    const Route route(shaker.session.comm, envelope.map.places, envelope.map.size);
+    Vector slice;
+    together(shaker.session.comm, [&] {
+      slice = Hdf5File::open(path).read_doubles(shaker.analysis.name + "/" + envelope.name,
+                                                {{route.first(), route.rows()}});
+    });
+    envelopes.*envelope.values = route.back(slice);
+  }
+  return envelopes;
+}
+
+/// Adds one stored record to the suite's outcome, but for its envelopes.
 void load(const Hdf5File& file, const std::string& name, Outcome& outcome, Log& log) {
   const auto text = [&](const std::string& object, const char* key) {
     return std::get<std::string>(file.attribute(object, key));
@@ -63,25 +79,23 @@ void load(const Hdf5File& file, const std::string& name, Outcome& outcome, Log& 
       std::max<std::size_t>(outcome.basis_size, std::get<std::int64_t>(file.attribute(name, "basis_size")));
   outcome.costs.stepping_seconds += std::get<double>(file.attribute(name, "stepping_seconds"));
   outcome.costs.solve_seconds += std::get<double>(file.attribute(name, "solve_seconds"));
-  Envelopes envelopes;
-  for (const auto& [key, field] : envelope_fields) {
-    if (file.contains(name + key)) envelopes.*field = file.read_doubles(name + key);
-  }
-  if (outcome.results.back().failure.empty()) outcome.envelopes.widen(envelopes);
   for (int w = 0; file.contains(fmt::format("{}/warning_{}", name, w)); ++w) {
     const std::string warning = fmt::format("{}/warning_{}", name, w);
     log.warn({text(warning, "code"), text(warning, "message")});
   }
 }
 
-Outcome shake_one(Session& session, const Analysis& analysis, const TransientAnalysis& alone, const fs::path& folder) {
+Outcome shake_one(Session& session, const Analysis& analysis, const TransientAnalysis& alone, const fs::path& folder,
+                  Hdf5File* file) {
   Outcome outcome;
   outcome.results.emplace_back().failure = alone.shakings[0].failure;
   if (!alone.shakings[0].failure.empty()) return outcome;
   State& state = session.state_of(analysis);
   if (state.cache.is_indefinite()) fail("{}", state.cache.stiffness_fault());
   Shaker shaker(session, analysis, alone);
-  return shake(shaker, folder, nullptr);
+  outcome = shake(shaker, folder, nullptr);
+  if (outcome.results[0].failure.empty()) store_envelopes(file, shaker, outcome.envelopes);
+  return outcome;
 }
 
 void run_records(Session& session, const fs::path& root, std::size_t index) {
@@ -117,7 +131,7 @@ void run_records(Session& session, const fs::path& root, std::size_t index) {
       for (const char* history : history_files) folder->file(fs::path(analysis.name) / name / history);
     });
     const std::size_t known = session.log.warnings().size();
-    const Outcome outcome = shake_one(session, analysis, alone, root / analysis.name);
+    const Outcome outcome = shake_one(session, analysis, alone, root / analysis.name, file.get());
     on_first_rank(session.comm,
                   [&] { store(*file, analysis.name, outcome, std::span(session.log.warnings()).subspan(known)); });
     if (const std::string& failure = outcome.results[0].failure; !failure.empty())
@@ -212,6 +226,10 @@ Outcome merge_records(const Shaker& shaker, const fs::path& folder) {
     std::string bytes = encode(result);
     broadcast(session.comm, bytes);
     result = decode(bytes);
+  }
+  for (std::size_t index = 0; index < shakings.size(); ++index) {
+    if (outcome.results[index].failure.empty())
+      outcome.envelopes.widen(load_envelopes(part_folder(folder.parent_path(), index) / "part.h5", shaker));
   }
   return outcome;
 }

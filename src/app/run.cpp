@@ -83,6 +83,14 @@ State& leading_state(Session& session) {
   return first == session.job.analyses.end() ? session.rest() : session.state_of(*first);
 }
 
+void start_files(Session& session) {
+  session.files = std::make_unique<FieldFiles>(session.job, session.comm, session.results.get());
+  if (!session.files->in_parallel())
+    session.log.say("The ranks cannot open results.h5 together, so the first rank writes every field.");
+  const Svg picture = session.job.model.matrices ? Svg() : session.files->mesh.picture();
+  session.write([&](Results& results) { write_model(results, session.rest().system, picture); });
+}
+
 void write_damping(Session& session) {
   State& state = leading_state(session);
   const Damping& damping = state.damping();
@@ -104,7 +112,7 @@ void write_matrices(Session& session) {
         {"damping_not_exported",
          "damping.mtx lacks the modal and uniform damping and the higher Caughey terms, which have no sparse matrix"});
   }
-  export_matrices(session.results.get(), state.system, damping);
+  export_matrices(session.results.get(), session.job.model, state.system, damping);
 }
 
 std::vector<std::string> run_analyses(Session& session) {
@@ -200,8 +208,8 @@ std::string run_case(MPI_Comm comm, const RunRequest& request) {
       if (request.merge) require_record_parts(session.job, folder);
       session.results = std::make_unique<Results>(session.job, request.deck, request.overrides, keeper.open_folder());
       keeper.inputs.stamp(session.results->summary);
-      write_model(*session.results, session.rest().system, size_of(comm));
     });
+    start_files(session);
     keeper.modes.start_saving(session.rest().cache);
     std::vector<std::string> errors = run_analyses(session);
     if (request.petsc_options_given) {

@@ -24,19 +24,18 @@ void run_analysis(Session& session, const Analysis& analysis, const ComplexModal
   }
   print_complex_modes(session.log, modes);
 
-  const std::vector<Index> nodes = session.results ? session.results->drawing.nodes : std::vector<Index>();
-  std::vector<NodalPhasors> shapes;
-  shapes.reserve(modes.oscillating.size());
+  const FieldOutput output = FieldOutput::open(*session.files, analysis);
+  const FieldMap nodal = nodal_field(session.numbering, dofs_per_node);
+  ComplexShapes shapes;
   for (const ComplexMode& mode : modes.oscillating) {
-    shapes.push_back({gather_nodal(session.numbering, mode.shape.real, nodes),
-                      gather_nodal(session.numbering, mode.shape.imaginary, nodes)});
+    shapes.real.push_back(session.files->mesh.by_node(nodal, nodal.matrix * mode.shape.real));
+    shapes.imaginary.push_back(session.files->mesh.by_node(nodal, nodal.matrix * mode.shape.imaginary));
   }
-  session.write([&](Results& results) {
-    const AnalysisOutput output = AnalysisOutput::open(results, analysis);
-    summarise_damping(output.summary["damping"], damping);
-    if (!state.structure.prestress.empty()) results.body.paragraph("The stiffness includes P-delta.");
-    write_complex_modes(output, modes, shapes);
+  output.write([&](const AnalysisOutput& first) {
+    summarise_damping(first.summary["damping"], damping);
+    if (!state.structure.prestress.empty()) first.results.body.paragraph("The stiffness includes P-delta.");
   });
+  write_complex_modes(output, modes, shapes);
 }
 
 }  // namespace strutt

@@ -19,18 +19,17 @@ void run_analysis(Session& session, const Analysis& analysis, const ModalAnalysi
   print_modes(session.log, rows);
   print_damping(session.log, damping);
 
-  const std::vector<Index> nodes = session.results ? session.results->drawing.nodes : std::vector<Index>();
-  std::vector<Block> shapes;
-  shapes.reserve(rows.size());
+  const FieldOutput output = FieldOutput::open(*session.files, analysis);
+  const FieldMap nodal = nodal_field(session.numbering, dofs_per_node);
+  std::vector<Slice<double>> shapes(rows.size());
   for (std::size_t j = 0; j < rows.size(); ++j)
-    shapes.push_back(gather_nodal(session.numbering, modes.shapes.column(j), nodes));
-  session.write([&](Results& results) {
-    const AnalysisOutput output = AnalysisOutput::open(results, analysis);
-    const auto& directions = state.system.directions;
-    summarise_damping(output.summary["damping"], damping);
-    if (!state.structure.prestress.empty()) results.body.paragraph("The stiffness includes P-delta.");
-    write_modes(output, rows, shapes, {directions[0].free_mass, directions[1].free_mass, directions[2].free_mass});
+    shapes[j] = session.files->mesh.by_node(nodal, nodal.matrix * modes.shapes.column(j));
+  output.write([&](const AnalysisOutput& first) {
+    summarise_damping(first.summary["damping"], damping);
+    if (!state.structure.prestress.empty()) first.results.body.paragraph("The stiffness includes P-delta.");
   });
+  const auto& directions = state.system.directions;
+  write_modes(output, rows, shapes, {directions[0].free_mass, directions[1].free_mass, directions[2].free_mass});
 }
 
 }  // namespace strutt

@@ -85,24 +85,9 @@ class Doubts {
   const std::vector<ModeRow>& modes_;
 };
 
-/// The six DOFs of every node, on rank 0. Collective.
-Block nodal_peaks(const Session& session, const SpectrumSolution& solution) {
-  const std::vector<Index> nodes = session.results ? session.results->drawing.nodes : std::vector<Index>();
-  Block values(nodes.size() * dofs_per_node, solution.shapes.columns());
-  for (std::size_t j = 0; j < values.columns(); ++j) {
-    const Block shape = gather_nodal(session.numbering, solution.shapes.column(j), nodes);
-    std::ranges::copy(shape.values(), values.column(j).begin());
-  }
-  Block peaks(nodes.size(), dofs_per_node);
-  std::ranges::copy(solution.combine(values).all, peaks.values().begin());
-  return peaks;
-}
-
-/// The whole field, on rank 0. Collective.
-Vector field_peaks(MPI_Comm comm, const FieldMap& field, const SpectrumSolution& solution) {
-  Block values(field.places.size(), solution.shapes.columns());
-  for (std::size_t j = 0; j < values.columns(); ++j) field.matrix.multiply(solution.shapes.column(j), values.column(j));
-  return gather_field(comm, field, solution.combine(values).all);
+/// At this rank's rows. Collective.
+Vector field_peaks(const FieldMap& field, const SpectrumSolution& solution) {
+  return solution.combine(field.matrix * solution.shapes).all;
 }
 
 }  // namespace
@@ -139,14 +124,13 @@ void run_analysis(Session& session, const Analysis& analysis, const SpectrumAnal
   }
 
   found.probes = solution.combine(solution.probes);
-  found.displacement = nodal_peaks(session, solution);
+  const FieldMap nodal = nodal_field(session.numbering, dofs_per_node);
+  found.displacement = session.files->mesh.by_node(nodal, field_peaks(nodal, solution));
   found.stations = stations_of(session.job.model, analysis.result_cells);
-  found.element_results = field_peaks(session.comm, result_field(state.structure, found.stations), solution);
-  session.write([&](Results& results) {
-    const AnalysisOutput output = AnalysisOutput::open(results, analysis);
-    write_spectrum(output, solution, found, session.log);
-    write_storeys(output, found.probes.all);
-  });
+  found.element_results = field_peaks(result_field(state.structure, found.stations), solution);
+  const FieldOutput output = FieldOutput::open(*session.files, analysis);
+  write_spectrum(output, solution, found, session.log);
+  output.write([&](const AnalysisOutput& first) { write_storeys(first, found.probes.all); });
 }
 
 }  // namespace strutt

@@ -10,16 +10,13 @@ void run_analysis(Session& session, const Analysis& analysis, const StaticAnalys
   Watch watch;
   watch.stations = stations_of(session.job.model, analysis.result_cells);
   watch.results = result_field(structure, watch.stations);
-  Vector local = watch.results.matrix * result.displacement;
-  add_scaled(local, 1, result_offsets(structure, watch, options.load));
-  Vector element_results = gather_field(session.comm, watch.results, local);
-  const Block displacement = gather_nodal(session.numbering, result.displacement,
-                                          session.results ? session.results->drawing.nodes : std::vector<Index>());
-  session.write([&](Results& results) {
-    const AnalysisOutput output = AnalysisOutput::open(results, analysis);
-    write_static(output, result.probes, displacement, watch.stations, std::move(element_results), session.log);
-    write_storeys(output, result.probes);
-  });
+  Vector element_results = watch.results.matrix * result.displacement;
+  add_scaled(element_results, 1, result_offsets(structure, watch, options.load));
+  const FieldMap nodal = nodal_field(session.numbering, dofs_per_node);
+  const Slice<double> displacement = session.files->mesh.by_node(nodal, nodal.matrix * result.displacement);
+  const FieldOutput output = FieldOutput::open(*session.files, analysis);
+  write_static(output, result.probes, displacement, watch.stations, element_results, session.log);
+  output.write([&](const AnalysisOutput& first) { write_storeys(first, result.probes); });
 }
 
 }  // namespace strutt

@@ -162,10 +162,9 @@ void run_analysis(Session& session, const Analysis& analysis, const TransientAna
       report_transient(*output, links, outcome.results[0], outcome.traces);
     }
     summarise_damping(output->summary["damping"], damping);
-    if (!options.suite || failures.empty())
-      write_envelopes(*output, shaker.watch.stations, std::move(outcome.envelopes));
-    write_seismic_results(*output, outcome.results, session.log);
   });
+  if (!options.suite || failures.empty()) write_envelopes({*session.files, analysis}, shaker.watch, outcome.envelopes);
+  session.write([&](Results& /*results*/) { write_seismic_results(*output, outcome.results, session.log); });
   if (!failures.empty()) fail("{}", join(failures, "; ", 5));
 }
 

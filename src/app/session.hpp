@@ -6,7 +6,7 @@
 
 #include "assembly/excitations.hpp"
 #include "base/log.hpp"
-#include "output/results.hpp"
+#include "output/field_output.hpp"
 #include "solvers/audit/finding.hpp"
 #include "solvers/damping/damping.hpp"
 #include "solvers/static/static.hpp"
@@ -60,10 +60,11 @@ class Session {
   MPI_Comm comm;
   Log& log;
   Numbering numbering;
-  std::unique_ptr<Results> results;  ///< on rank 0, once the input has passed every check
-  std::vector<Finding> findings;     ///< of the audit; rank 0 has them all
-  Keeper* keeper = nullptr;          ///< of a run
-  bool merging = false;              ///< suites take their records from the parts in the output folder
+  std::unique_ptr<Results> results;   ///< on rank 0, once the input has passed every check
+  std::unique_ptr<FieldFiles> files;  ///< on every rank, from then on
+  std::vector<Finding> findings;      ///< of the audit; rank 0 has them all
+  Keeper* keeper = nullptr;           ///< of a run
+  bool merging = false;               ///< suites take their records from the parts in the output folder
 
  private:
   /// The static analysis whose geometric stiffness this one has; null for none.

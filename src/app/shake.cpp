@@ -169,7 +169,7 @@ class Campaign {
         outcome.results[i] = decode(bytes);
       }
     }
-    outcome.envelopes.widen_over(comm);
+    if (engine.shaker != &shaker_) outcome.envelopes = shaker_.own_rows(*engine.shaker, std::move(outcome.envelopes));
     return outcome;
   }
 

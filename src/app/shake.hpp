@@ -4,10 +4,10 @@
 
 namespace strutt {
 
-/// What the time histories of one analysis gave. The results are on every rank, and the rest on rank 0.
+/// What the time histories of one analysis gave. The results are on every rank, and the traces on rank 0.
 struct Outcome {
   std::vector<TransientResult> results;  ///< one for each shaking
-  Envelopes envelopes;                   ///< the extremes over all of them
+  Envelopes envelopes;                   ///< the extremes over all of them, at this rank's rows
   HistoryTraces traces;                  ///< of a single run
   StepCosts costs;
   std::string method = "direct";  ///< that was used in the end

@@ -1,5 +1,6 @@
 #include "app/shaker.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace strutt {
@@ -53,6 +54,33 @@ std::vector<Drive> Shaker::drives(const Shaking& shaking) const {
     }
   }
   return all;
+}
+
+std::vector<EnvelopeMap> Shaker::envelope_maps() const {
+  std::vector<EnvelopeMap> maps;
+  if (options.envelopes) {
+    maps.push_back({"displacement", &Envelopes::displacement, watch.nodal});
+    maps.push_back({"absolute_acceleration", &Envelopes::absolute_acceleration, watch.nodal});
+  }
+  if (watch.results.size > 0) {
+    maps.push_back({"least_results", &Envelopes::least_results, watch.results});
+    maps.push_back({"greatest_results", &Envelopes::greatest_results, watch.results});
+  }
+  return maps;
+}
+
+Envelopes Shaker::own_rows(const Shaker& whole, Envelopes envelopes) const {
+  envelopes.widen_over(session.comm);
+  const std::vector<EnvelopeMap> own = envelope_maps();
+  const std::vector<EnvelopeMap> all = whole.envelope_maps();
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    const Vector values = std::exchange(envelopes.*own[i].values, {});
+    if (values.empty()) continue;
+    const std::vector<std::int64_t>& places = all[i].map.places;
+    for (const std::int64_t place : own[i].map.places)
+      (envelopes.*own[i].values).push_back(values.at(std::ranges::lower_bound(places, place) - places.begin()));
+  }
+  return envelopes;
 }
 
 std::vector<std::size_t> Shaker::sudden_patterns() const {

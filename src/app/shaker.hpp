@@ -1,9 +1,16 @@
 #pragma once
 
 #include "app/session.hpp"
-#include "solvers/transient/transient.hpp"
+#include "solvers/transient/envelopes.hpp"
 
 namespace strutt {
+
+/// An envelope that an analysis follows, and the map whose rows it has.
+struct EnvelopeMap {
+  const char* name;
+  Vector Envelopes::*values;
+  const FieldMap& map;
+};
 
 /// A transient analysis on one session: its load patterns, its start, and the fields that it watches.
 class Shaker {
@@ -16,6 +23,10 @@ class Shaker {
   /// The patterns that act at t = 0 in some shaking, and so start an acceleration.
   [[nodiscard]] std::vector<std::size_t> sudden_patterns() const;
   [[nodiscard]] bool watches_fields() const { return watch.nodal.size > 0 || watch.results.size > 0; }
+  [[nodiscard]] std::vector<EnvelopeMap> envelope_maps() const;
+  /// The extremes over all ranks at this one's rows, where each has followed the `whole` model alone, or nothing.
+  /// Collective.
+  [[nodiscard]] Envelopes own_rows(const Shaker& whole, Envelopes envelopes) const;
 
   Session& session;
   const Analysis& analysis;

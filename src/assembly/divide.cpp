@@ -120,6 +120,7 @@ void place_elements(Model& model) {
 Job divide(Job job, MPI_Comm comm) {
   place_nodes(job, comm);
   place_elements(job.model);
+  if (size_of(comm) > 1) keep_piece(job);
   return job;
 }
 

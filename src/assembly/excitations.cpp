@@ -77,15 +77,12 @@ Vector load_vector(const Numbering& numbering, const Load& load) {
 
 Vector result_offsets(const Structure& structure, const Watch& watch, const Load& load) {
   Vector offsets;
-  const std::vector<std::int64_t>& places = watch.results.places;
   const MemberLoads members(structure.model(), load);
   for (const Station& station : watch.stations) {
-    const auto row = std::lower_bound(places.begin(), places.end(), station.first);
-    if (row == places.end() || *row != static_cast<std::int64_t>(station.first)) continue;
     const Vector forces = members.fixed_end_forces(station.cell, station.node);
     if (forces.empty()) continue;
-    offsets.resize(places.size());
-    std::copy(forces.begin(), forces.end(), offsets.begin() + (row - places.begin()));
+    offsets.resize(watch.results.places.size());
+    std::copy(forces.begin(), forces.end(), &offsets[station.first]);
   }
   return offsets;
 }

@@ -3,6 +3,9 @@
 namespace strutt {
 namespace {
 
+/// Places for each station; no element has as many results.
+constexpr std::size_t station_width = 32;
+
 class FieldBuilder {
  public:
   explicit FieldBuilder(const Numbering& numbering) : numbering_(numbering) {}
@@ -38,27 +41,29 @@ class FieldBuilder {
 
 }  // namespace
 
-FieldMap nodal_field(const Numbering& numbering) {
+FieldMap nodal_field(const Numbering& numbering, int width) {
   FieldBuilder field(numbering);
-  const std::size_t nodes = numbering.model().mesh.node_count();
-  for (std::size_t place = 0; place < 3 * nodes; ++place) {
-    const Slot slot = slot_of(static_cast<Index>(place / 3), static_cast<int>(place % 3));
-    if (!numbering.kinematics().exists(slot) || !numbering.is_home_of(std::span(&slot, 1))) continue;
-    field.start_row(place);
-    field.add(slot, 1);
+  const Share& share = numbering.model().share;
+  for (const Index node : nodes_by_id(numbering.model().mesh)) {
+    for (int dof = 0; dof < width && share.home[node]; ++dof) {
+      if (!numbering.kinematics().exists(slot_of(node, dof))) continue;
+      field.start_row(static_cast<std::size_t>(share.node_place[node]) * width + dof);
+      field.add(slot_of(node, dof), 1);
+    }
   }
-  return field.finish(3 * nodes);
+  return field.finish(static_cast<std::size_t>(share.node_count) * width);
 }
 
 std::vector<Station> stations_of(const Model& model, const std::vector<Index>& cells) {
   std::vector<Station> stations;
-  std::size_t place = 0;
+  std::size_t row = 0;
   for (const Index cell : cells) {
+    if (!model.is_home(cell)) continue;
     const Element& element = *model.element_of(cell);
     const bool member = cell_dimension(element) == 1;
     for (int end = 0; end < (member ? 2 : 1); ++end) {
-      stations.push_back({cell, member ? std::optional(end) : std::nullopt, place});
-      place += result_names(element).size();
+      stations.push_back({cell, member ? std::optional(end) : std::nullopt, row});
+      row += result_names(element).size();
     }
   }
   return stations;
@@ -66,28 +71,18 @@ std::vector<Station> stations_of(const Model& model, const std::vector<Index>& c
 
 FieldMap result_field(const Structure& structure, const std::vector<Station>& stations) {
   FieldBuilder field(structure.numbering);
-  std::size_t size = 0;
+  const Model& model = structure.model();
   for (const Station& station : stations) {
-    size = station.first + result_names(*structure.model().element_of(station.cell)).size();
-    const std::vector<Slot> slots = element_slots(structure.model(), station.cell);
-    if (!structure.numbering.is_home_of(slots)) continue;
+    const std::vector<Slot> slots = element_slots(model, station.cell);
     const Block results = structure.results_of(station.cell, station.node);
+    if (results.rows() > station_width) throw std::logic_error("an element has more results than a station has places");
     for (std::size_t i = 0; i < results.rows(); ++i) {
-      field.start_row(station.first + i);
+      field.start_row(place_of(model, station) * station_width + i);
       for (std::size_t j = 0; j < slots.size(); ++j) field.add(slots[j], results(i, j));
     }
   }
-  return field.finish(size);
-}
-
-Block gather_nodal(const Numbering& numbering, std::span<const double> local, const std::vector<Index>& nodes) {
-  const Vector all = gather(numbering.layout().comm, local);
-  if (all.empty()) return {};
-  Block values(nodes.size(), dofs_per_node);
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    for (int dof = 0; dof < dofs_per_node; ++dof) values(i, dof) = numbering.value_at(all, slot_of(nodes[i], dof));
-  }
-  return values;
+  const bool any = any_over(structure.numbering.layout().comm, !stations.empty());
+  return field.finish(any ? station_limit(model) * station_width : 0);
 }
 
 }  // namespace strutt

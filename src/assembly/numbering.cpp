@@ -33,14 +33,6 @@ void Numbering::add_force(std::span<double> load, Slot slot, double value) const
   });
 }
 
-double Numbering::value_at(std::span<const double> all, Slot slot) const {
-  double value = 0;
-  kinematics_->expand(slot, [&](Slot driver, double weight) {
-    if (equations_[driver] >= 0) value += weight * all[equations_[driver]];
-  });
-  return value;
-}
-
 Vector Numbering::held_values(std::span<const double> local) const {
   MatrixBuilder map(equations_.size());
   for (Slot slot = 0; slot < std::ssize(equations_); ++slot) {

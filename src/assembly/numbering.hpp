@@ -30,8 +30,6 @@ class Numbering {
 
   /// Adds a force on any DOF to this rank's part of a load vector.
   void add_force(std::span<double> load, Slot slot, double value) const;
-  /// The displacement of any DOF, from the values of all equations.
-  [[nodiscard]] double value_at(std::span<const double> all, Slot slot) const;
 
   /// The displacements of all DOFs that this rank holds, by slot, from each rank's own equations. Collective.
   [[nodiscard]] Vector held_values(std::span<const double> local) const;

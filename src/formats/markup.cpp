@@ -1,5 +1,7 @@
 #include "formats/markup.hpp"
 
+#include <vtkBase64Utilities.h>
+
 #include <array>
 
 namespace strutt {
@@ -39,6 +41,13 @@ std::string escape_markup(std::string_view text) {
     text.remove_prefix(length == 0 ? 1 : length);
   }
   return out;
+}
+
+std::string base64(std::string_view bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4, '=');
+  vtkBase64Utilities::Encode(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(),
+                             reinterpret_cast<unsigned char*>(text.data()));
+  return text;
 }
 
 }  // namespace strutt

@@ -14,4 +14,7 @@ struct Svg {
 /// UTF-8 become U+FFFD.
 std::string escape_markup(std::string_view text);
 
+/// RFC 4648.
+std::string base64(std::string_view bytes);
+
 }  // namespace strutt

@@ -290,9 +290,8 @@ Svg draw(const Model& model, const Block* motion, PictureSize size) {
 }  // namespace
 }  // namespace picture
 
-MeshPicture::MeshPicture(const Mesh& mesh, const Drawing& drawing, const std::vector<Index>& supports,
-                         const std::vector<Index>& straight)
-    : model_(std::make_shared<const picture::Model>(picture::make_model(mesh, drawing, supports, straight))) {}
+MeshPicture::MeshPicture(const picture::Sketch& sketch)
+    : model_(std::make_shared<const picture::Model>(picture::make_model(sketch))) {}
 
 Svg MeshPicture::draw(PictureSize size) const { return picture::draw(*model_, nullptr, size); }
 

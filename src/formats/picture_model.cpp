@@ -4,62 +4,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "formats/grid.hpp"
-#include "mesh/topology.hpp"
+#include "formats/runs.hpp"
 
 namespace strutt::picture {
 namespace {
-
-/// `nodes` are in the order of a surface cell of `type`. A corner that a collapsed cell repeats is taken once.
-Face make_face(CellType type, std::span<const Index> nodes, bool solid) {
-  Face face{.solid = solid};
-  const int corners = traits(type).corners;
-  for (int i = 0; i < corners; ++i) {
-    if (nodes[i] == nodes[(i + 1) % corners]) continue;
-    face.ring[face.count++] = nodes[i];
-    if (traits(type).nodes > corners) face.ring[face.count++] = nodes[corners + i];
-  }
-  return face;
-}
-
-/// Calls `visit` with each run of items that have the same key.
-template <typename Item, typename Visit>
-void for_each_run(std::vector<Item>& items, Visit visit) {
-  std::sort(items.begin(), items.end(), [](const Item& a, const Item& b) { return a.key < b.key; });
-  for (std::size_t first = 0, end = 0; first < items.size(); first = end) {
-    while (end < items.size() && items[end].key == items[first].key) ++end;
-    visit(std::span<const Item>(items).subspan(first, end - first));
-  }
-}
-
-/// The faces that belong to one solid cell only, with the mesh's node indices.
-std::vector<Face> outer_faces(const Mesh& mesh, const std::vector<Index>& cells) {
-  struct Entry {
-    std::pair<std::uint64_t, Index> key;  ///< the three least corners, which no other face shares
-    Index cell;
-    const Side* side;
-  };
-  std::vector<Entry> entries;
-  for (const Index cell : cells) {
-    if (traits(mesh.cell(cell).type).dimension != 3) continue;
-    for (const Side& side : sides_of(mesh.cell(cell).type)) {
-      std::array<Index, 4> corners{};
-      for (int i = 0; i < 4; ++i) corners[i] = mesh.cell_nodes(cell)[side.nodes[i % traits(side.type).corners]];
-      std::sort(corners.begin(), corners.end());
-      if (std::unique(corners.begin(), corners.end()) - corners.begin() < 3) continue;
-      entries.push_back({{static_cast<std::uint64_t>(corners[0]) << 32U | corners[1], corners[2]}, cell, &side});
-    }
-  }
-  std::vector<Face> faces;
-  for_each_run(entries, [&](std::span<const Entry> run) {
-    if (run.size() > 1) return;
-    std::vector<Index> nodes;
-    nodes.reserve(run[0].side->nodes.size());
-    for (const int position : run[0].side->nodes) nodes.push_back(mesh.cell_nodes(run[0].cell)[position]);
-    faces.push_back(make_face(run[0].side->type, nodes, true));
-  });
-  return faces;
-}
 
 void find_outline(Model& model) {
   constexpr double crease = 0.8;  // the cosine of 37°
@@ -169,41 +117,35 @@ Point normal_of(const Face& face, const std::vector<Point>& points) {
   return length > 0 ? (1 / length) * sum : sum;
 }
 
-Model make_model(const Mesh& mesh, const Drawing& drawing, const std::vector<Index>& supports,
-                 const std::vector<Index>& straight) {
+Model make_model(const Sketch& sketch) {
   Model model;
-  model.node_count = drawing.nodes.size();
-  const NodeRows row_of(mesh, drawing);
-  std::vector<Index> point_of_row(drawing.nodes.size(), -1);
-  const auto use = [&](Index node) {
-    Index& point = point_of_row[row_of(node)];
-    if (point < 0) {
-      point = static_cast<Index>(model.points.size());
-      model.points.push_back(mesh.point(node));
-      model.rows.push_back(row_of(node));
+  model.node_count = sketch.points.size();
+  std::vector<Index> point_of_row(sketch.points.size(), -1);
+  for (Shape shape : sketch.shapes) {
+    for (Index& node : shape.used()) {
+      Index& point = point_of_row.at(node);
+      if (point < 0) {
+        point = static_cast<Index>(model.points.size());
+        model.points.push_back(sketch.points[node]);
+        model.rows.push_back(node);
+      }
+      node = point;
     }
-    return point;
-  };
-
-  std::vector<bool> bends(mesh.cell_count(), true);
-  for (const Index cell : straight) bends.at(cell) = false;
-  model.faces = outer_faces(mesh, drawing.cells);
-  for (const Index cell : drawing.cells) {
-    const CellType type = mesh.cell(cell).type;
-    const std::span<const Index> nodes = mesh.cell_nodes(cell);
-    if (type == CellType::point) model.masses.push_back(use(nodes[0]));
-    if (type == CellType::line2) model.members.push_back({use(nodes[0]), use(nodes[1]), -1, bends[cell]});
-    if (type == CellType::line3) model.members.push_back({use(nodes[0]), use(nodes[1]), use(nodes[2]), false});
-    if (traits(type).dimension == 2) model.faces.push_back(make_face(type, nodes, false));
-  }
-  std::erase_if(model.faces, [](const Face& face) { return face.count < 3; });
-  for (Face& face : model.faces) {
-    for (int i = 0; i < face.count; ++i) face.ring[i] = use(face.ring[i]);
-  }
-  for (const auto& [first, second] : drawing.lines) model.links.push_back({use(first), use(second)});
-  for (const Index node : drawing.points) model.masses.push_back(use(node));
-  for (const Index node : supports) {
-    if (row_of.contains(node)) model.supports.push_back(use(node));
+    const std::array<Index, 8>& nodes = shape.nodes;
+    switch (shape.kind) {
+      case Shape::solid_face:
+      case Shape::face:
+        model.faces.push_back({nodes, static_cast<std::uint8_t>(shape.count), 0, shape.kind == Shape::solid_face});
+        break;
+      case Shape::beam:
+      case Shape::bar:
+      case Shape::remnant:
+        model.members.push_back({nodes[0], nodes[1], shape.count == 3 ? nodes[2] : -1, shape.kind == Shape::beam});
+        break;
+      case Shape::link: model.links.push_back({nodes[0], nodes[1]}); break;
+      case Shape::mass: model.masses.push_back(nodes[0]); break;
+      case Shape::support: model.supports.push_back(nodes[0]); break;
+    }
   }
   normalise(model);
   find_outline(model);

@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "formats/drawing.hpp"
+#include "base/block.hpp"
+#include "formats/sketch.hpp"
 
 namespace strutt::picture {
 
@@ -23,10 +24,10 @@ struct Member {
   bool bends = false;
 };
 
-/// What can be seen of a drawing. Indices are into `points`.
+/// A sketch, ready to be drawn. Indices are into `points`.
 struct Model {
   std::vector<Point> points;  ///< about the centre of their bounding box, whose diagonal is scaled to 1
-  std::vector<Index> rows;    ///< of each point in Drawing::nodes
+  std::vector<Index> rows;    ///< of each point in Sketch::points
   std::size_t node_count = 0;
   double size = 1;         ///< the length that was scaled to 1
   bool schematic = false;  ///< the nodes coincide, and are set along x
@@ -40,8 +41,7 @@ struct Model {
   std::vector<Index> supports;
 };
 
-Model make_model(const Mesh& mesh, const Drawing& drawing, const std::vector<Index>& supports,
-                 const std::vector<Index>& straight);
+Model make_model(const Sketch& sketch);
 
 /// Of a face whose ring indexes `points`; of length 1, or 0 for a face without area.
 Point normal_of(const Face& face, const std::vector<Point>& points);

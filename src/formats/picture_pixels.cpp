@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "base/error.hpp"
+#include "formats/markup.hpp"
 #include "formats/picture_scene.hpp"
 
 namespace strutt::picture {
@@ -109,21 +110,6 @@ std::string encode_png(const Raster& raster) {
   }
   bytes.resize(size);
   return bytes;
-}
-
-/// RFC 4648.
-std::string base64(std::string_view bytes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  text.reserve(bytes.size() / 3 * 4 + 4);
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const std::string_view three = bytes.substr(at, 3);
-    std::uint32_t bits = 0;
-    for (std::size_t k = 0; k < 3; ++k)
-      bits = bits << 8U | (k < three.size() ? static_cast<std::uint8_t>(three[k]) : 0U);
-    for (std::size_t k = 0; k < 4; ++k) text += k <= three.size() ? digits[bits >> (18 - 6 * k) & 63U] : '=';
-  }
-  return text;
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "formats/grid.hpp"
 #include "formats/markup.hpp"
 
 namespace strutt {
@@ -27,29 +26,24 @@ std::string data_item(const std::string& source, const std::string& dataset, con
                      type, escape_markup(source + (dataset.starts_with('/') ? ":" : ":/") + dataset));
 }
 
-std::string attribute(const std::string& name, std::size_t columns, std::string_view centre, const std::string& item) {
-  const std::string_view type = columns == 1 ? "Scalar" : columns == 3 ? "Vector" : "Matrix";
+std::string attribute(std::string_view name, std::string_view type, std::string_view centre, const std::string& item) {
   return fmt::format("<Attribute Name=\"{}\" AttributeType=\"{}\" Center=\"{}\">{}</Attribute>\n", escape_markup(name),
                      type, centre, item);
 }
 
 }  // namespace
 
-void write_drawing(Hdf5File& file, const std::string& group, const Mesh& mesh, const Drawing& drawing) {
-  const Grid grid = make_grid(mesh, drawing);
+std::vector<std::int64_t> mixed_topology(const Grid& grid) {
   std::vector<std::int64_t> topology;
-  auto next = grid.connectivity.begin();
-  for (const CellType type : grid.types) {
+  auto next = grid.connectivity.values.begin();
+  for (const CellType type : grid.types.values) {
     topology.push_back(type_codes[static_cast<std::size_t>(type)]);
     // XDMF knows these two only as lists of any length.
     if (type == CellType::point || type == CellType::line2) topology.push_back(traits(type).nodes);
     topology.insert(topology.end(), next, next + traits(type == CellType::hex27 ? CellType::hex20 : type).nodes);
     next += traits(type).nodes;
   }
-  file.write(group + "/coordinates", grid.coordinates, {drawing.nodes.size(), 3});
-  file.write(group + "/node_id", grid.node_ids);
-  file.write(group + "/cell_id", grid.cell_ids);
-  file.write(group + "/topology", topology);
+  return topology;
 }
 
 XdmfSeries::XdmfSeries(const std::filesystem::path& index, Hdf5File& file, const std::string& drawing_group,
@@ -68,23 +62,24 @@ XdmfSeries::XdmfSeries(const std::filesystem::path& index, Hdf5File& file, const
       "<Topology TopologyType=\"Mixed\" NumberOfElements=\"{}\">{}</Topology>\n"
       "<Geometry GeometryType=\"XYZ\">{}</Geometry>\n{}{}",
       file.shape(drawing_group + "/cell_id").at(0), stored("/topology", "Int"), stored("/coordinates", "Float"),
-      attribute("node_id", 1, "Node", stored("/node_id", "Int")),
-      attribute("cell_id", 1, "Cell", stored("/cell_id", "Int")));
+      attribute("node_id", "Scalar", "Node", stored("/node_id", "Int")),
+      attribute("cell_id", "Scalar", "Cell", stored("/cell_id", "Int")));
   file.start_rows(group_ + "/time");
   index_.write(beginning);
   index_.write_ending(ending);
 }
 
 // A dataset for each snapshot, because ParaView's XDMF readers disagree about hyperslabs of a larger one.
-void XdmfSeries::add(double time, const std::vector<Field>& point_fields) {
+std::string XdmfSeries::dataset(const std::string& group, std::string_view field, std::size_t snapshot) {
+  return fmt::format("{}/{}/{}", group, field, snapshot);
+}
+
+void XdmfSeries::add(double time, std::span<const std::string_view> fields) {
   std::string text =
       fmt::format("<Grid Name=\"snapshot\" GridType=\"Uniform\">\n<Time Value=\"{}\"/>\n{}", time, mesh_text_);
-  for (const Field& field : point_fields) {
-    const std::string dataset = fmt::format("{}/{}/{}", group_, field.name, snapshots_);
-    const Hdf5File::Shape shape{nodes_, field.values.columns()};
-    file_->write(dataset, rows_of(field, nodes_), shape);
-    text += attribute(field.name, shape[1], "Node", data_item(source_, dataset, shape, "Float"));
-  }
+  for (const std::string_view field : fields)
+    text += attribute(field, "Vector", "Node",
+                      data_item(source_, dataset(group_, field, snapshots_), {nodes_, 3}, "Float"));
   file_->append(group_ + "/time", {&time, 1});
   index_.write(text + "</Grid>\n");
   index_.write_ending(ending);

@@ -4,26 +4,27 @@
 #include <string>
 #include <vector>
 
-#include "formats/drawing.hpp"
+#include "formats/grid.hpp"
 #include "formats/hdf5.hpp"
 #include "formats/output_file.hpp"
 
 namespace strutt {
 
-/// Stores a drawing in `group`: coordinates [node, 3], node_id, cell_id (-1 for the lines and points) and topology,
-/// which is XDMF's mixed list of type codes and node rows. A hex27 stands in it with its first 20 nodes.
-void write_drawing(Hdf5File& file, const std::string& group, const Mesh& mesh, const Drawing& drawing);
+/// XDMF's mixed list of type codes and node rows for these items. A hex27 stands in it with its first 20 nodes.
+std::vector<std::int64_t> mixed_topology(const Grid& grid);
 
-/// A time series of nodal fields for ParaView: the values go into an HDF5 file, and an XDMF index points at them and
-/// at the one stored mesh. Snapshot k, from 0, of a field is the dataset `group`/NAME/k with the shape [node, column],
-/// and `group`/time lists the times. Memory does not grow with the number of snapshots.
+/// The index by which ParaView reads a time series of nodal vectors from an HDF5 file, with the mesh stored once. It
+/// lists the times in `group`/time. Memory does not grow with the number of snapshots.
 class XdmfSeries {
  public:
-  /// `drawing_group` is where write_drawing has put the mesh. `file` must stay in place while the series is written.
+  /// `drawing_group` holds coordinates, node_id, cell_id and topology. `file` must stay in place while this lives.
   XdmfSeries(const std::filesystem::path& index, Hdf5File& file, const std::string& drawing_group, std::string group);
 
-  /// The index is complete after each call; the values are on the disk once `file` is flushed.
-  void add(double time, const std::vector<Field>& point_fields);
+  /// Where the index expects a field's values, with the shape [node, 3]. Snapshots count from 0.
+  static std::string dataset(const std::string& group, std::string_view field, std::size_t snapshot);
+
+  /// Lists the next snapshot. The index is complete after each call.
+  void add(double time, std::span<const std::string_view> fields);
   /// Closes the index, not the HDF5 file.
   void close() { index_.close(); }
 

@@ -29,6 +29,10 @@ void speed_up_lone_start() {
   setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
 }
 
+/// Of Open MPI's two MPI-IO libraries, OMPIO opens a semaphore named after the file, which every results.h5 on a node
+/// would share, and which a killed run could leave locked.
+void prefer_romio() { setenv("OMPI_MCA_io_ompio_priority", "1", 0); }
+
 /// Calls a `void f(int)` of whichever BLAS or OpenMP library is loaded, if one has it.
 void call_if_loaded(const char* name, int value) {
   if (void* symbol = dlsym(RTLD_DEFAULT, name)) reinterpret_cast<void (*)(int)>(symbol)(value);
@@ -48,6 +52,7 @@ Runtime::Runtime(const std::vector<std::string>& petsc_options) : arguments_{"st
   MPI_Initialized(&mpi_is_running);
   if (mpi_is_running == 0) {
     speed_up_lone_start();
+    prefer_romio();
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);  // PT-Scotch 7 communicates from threads
     started_mpi_ = true;

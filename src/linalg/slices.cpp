@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/error.hpp"
+#include "linalg/machine.hpp"
 
 namespace strutt {
 namespace {
@@ -73,6 +74,7 @@ void Route::carry(const End& from, std::span<const std::byte> source, const End&
   MPI_Alltoallv(sent.data(), from.counts.data(), from.starts.data(), row, received.empty() ? &nothing : received.data(),
                 to.counts.data(), to.starts.data(), row, comm_);
   MPI_Type_free(&row);
+  count_sent(sent.size() - from.counts[rank_of(comm_)] * row_bytes);
   for (std::size_t i = 0; i < to.order.size(); ++i)
     std::memcpy(&target[to.order[i] * row_bytes], &received[i * row_bytes], row_bytes);
 }
@@ -91,6 +93,7 @@ void gather_window(MPI_Comm comm, std::span<const std::byte> own, std::size_t fi
   std::vector<int> counts(size_of(comm));
   MPI_Gather(&mine, 1, MPI_INT, counts.data(), 1, MPI_INT, 0, comm);
   if (count == 0) return;
+  if (rank_of(comm) != 0) count_sent(mine);
   MPI_Gatherv(own.data() + begin, mine, MPI_BYTE, window, counts.data(), starts_of(counts).data(), MPI_BYTE, 0, comm);
 }
 

@@ -148,20 +148,21 @@ SparseEntries read_symmetric_matrix(const std::filesystem::path& path, const Whe
   return require_symmetric(read_matrix(path, named_at), path.string());
 }
 
-void write_matrix_market(const std::filesystem::path& path, const SparseEntries& matrix, bool symmetric,
-                         const std::string& comment) {
-  const auto written = [&](const Entry& entry) { return !symmetric || entry.row >= entry.column; };
+std::string matrix_market_header(std::int64_t rows, std::int64_t columns, std::size_t entries, bool symmetric,
+                                 const std::string& comment) {
   std::string text = fmt::format("%%MatrixMarket matrix coordinate real {}\n", symmetric ? "symmetric" : "general");
   std::string remarks = comment;
   std::replace(remarks.begin(), remarks.end(), '\r', '\n');
   Lines lines(remarks, "");
   while (const std::optional<std::string_view> line = lines.next()) text += fmt::format("% {}\n", *line);
-  text += fmt::format("{} {} {}\n", matrix.rows, matrix.columns,
-                      std::count_if(matrix.entries.begin(), matrix.entries.end(), written));
-  for (const Entry& entry : matrix.entries) {
-    if (written(entry)) text += fmt::format("{} {} {}\n", entry.row + 1, entry.column + 1, entry.value);
-  }
-  write_file(path, text);
+  return text + fmt::format("{} {} {}\n", rows, columns, entries);
+}
+
+std::string matrix_market_lines(const std::vector<Entry>& entries) {
+  std::string text;
+  for (const Entry& entry : entries)
+    fmt::format_to(std::back_inserter(text), "{} {} {}\n", entry.row + 1, entry.column + 1, entry.value);
+  return text;
 }
 
 }  // namespace strutt

@@ -33,9 +33,11 @@ SparseEntries parse_matrix(std::string bytes, const std::string& file);
 /// `matrix` with the round-off between its triangles averaged away. Throws InputError as read_symmetric_matrix does.
 SparseEntries require_symmetric(const SparseEntries& matrix, const std::string& file);
 
-/// Writes Matrix Market coordinate form with every digit; the lower triangle alone where `symmetric`.
-/// Throws AnalysisError.
-void write_matrix_market(const std::filesystem::path& path, const SparseEntries& matrix, bool symmetric,
-                         const std::string& comment);
+/// The start of a Matrix Market file in coordinate form. Where `symmetric`, the entries are those of the lower
+/// triangle.
+std::string matrix_market_header(std::int64_t rows, std::int64_t columns, std::size_t entries, bool symmetric,
+                                 const std::string& comment);
+/// Some entries of such a file, with every digit.
+std::string matrix_market_lines(const std::vector<SparseEntries::Entry>& entries);
 
 }  // namespace strutt

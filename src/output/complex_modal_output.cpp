@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "formats/plot.hpp"
-#include "formats/vtu.hpp"
+#include "output/modal_output.hpp"
 
 namespace strutt {
 namespace {
@@ -62,23 +62,7 @@ void write_tables(const AnalysisOutput& output, const ComplexModes& modes) {
   output.summary["rigid_body_modes"].set(modes.rigid_body_modes);
 }
 
-void write_shapes(const AnalysisOutput& output, const std::vector<NodalPhasors>& shapes) {
-  Results& results = output.results;
-  std::vector<Field> fields;
-  const int digits = static_cast<int>(std::to_string(shapes.size()).size());
-  for (const auto& [name, part] : {std::pair{"real", &NodalPhasors::real}, {"imaginary", &NodalPhasors::imaginary}}) {
-    const std::string dataset = output.dataset(fmt::format("shapes/{}", name));
-    results.store.start_rows(dataset, {results.drawing.nodes.size(), dofs_per_node});
-    for (std::size_t j = 0; j < shapes.size(); ++j) {
-      results.store.append(dataset, row_major(shapes[j].*part));
-      fields.push_back({fmt::format("mode_{:0{}}_{}", j + 1, digits, name), columns_of(shapes[j].*part, 0, 3), {}});
-    }
-  }
-  write_vtu(output.file("modes.vtu"), results.job.model.mesh, results.drawing, fields);
-}
-
-void report_oscillating(Results& results, const std::vector<ComplexMode>& modes,
-                        const std::vector<NodalPhasors>& shapes) {
+void report_oscillating(Results& results, const std::vector<ComplexMode>& modes, const std::vector<Svg>& pictures) {
   html::Table table{
       .caption = "Damped modes",
       .columns = {{"Mode"},
@@ -107,10 +91,9 @@ void report_oscillating(Results& results, const std::vector<ComplexMode>& modes,
     const auto shown = [](double ratio) { return std::abs(ratio) < 1e-10 ? 0 : 100 * ratio; };
     exact.points.push_back({frequency, shown(mode.ratio()), 0.2, std::to_string(j + 1)});
     if (mode.estimated_ratio) estimated.points.push_back({mode.undamped_omega / two_pi, shown(*mode.estimated_ratio)});
-    if (j >= pictured_modes) continue;
-    figures.push_back(
-        {results.picture.draw(shapes[j].real),
-         fmt::format("Mode {}, real part: {} Hz, ζ = {}", j + 1, significant(frequency), percent(mode.ratio()))});
+    if (j >= pictures.size()) continue;
+    figures.push_back({pictures[j], fmt::format("Mode {}, real part: {} Hz, ζ = {}", j + 1, significant(frequency),
+                                                percent(mode.ratio()))});
   }
   results.body.table(table);
   results.body.figure({plot::draw({.x = {"Frequency", "Hz"},
@@ -118,6 +101,29 @@ void report_oscillating(Results& results, const std::vector<ComplexMode>& modes,
                                    .markers = {exact, estimated}}),
                        "The true damping ratios, and the estimates from the undamped modes."});
   results.body.figures(figures, 3);
+}
+
+void report_roots(const AnalysisOutput& output, const ComplexModes& modes, const std::vector<Svg>& pictures) {
+  html::Document& body = output.results.body;
+  double residual = 0;
+  for (const auto* list : {&modes.oscillating, &modes.overdamped}) {
+    for (const ComplexMode& mode : *list) residual = std::max(residual, mode.residual);
+  }
+  body.facts({{"Oscillating modes", std::to_string(modes.oscillating.size())},
+              {"Overdamped roots", std::to_string(modes.overdamped.size())},
+              {"Rigid-body modes", std::to_string(modes.rigid_body_modes)},
+              {"Basis", fmt::format("{} vectors, of which {} are undamped modes", modes.vectors, modes.undamped_modes)},
+              {"Largest residual in the full equations", significant(residual, 2)}});
+  if (!modes.oscillating.empty()) report_oscillating(output.results, modes.oscillating, pictures);
+  if (modes.overdamped.empty()) return;
+  html::Table table{.caption = "Overdamped roots",
+                    .columns = {{"Root"}, {"Decay rate", "1/s"}, {"Time constant", "s"}},
+                    .note = "These motions creep back without oscillating. An overdamped mode has two such roots."};
+  for (const ComplexMode& mode : modes.overdamped) {
+    table.rows.push_back(
+        {{std::to_string(table.rows.size() + 1), significant(decay_rate(mode)), significant(1 / decay_rate(mode))}});
+  }
+  body.table(table);
 }
 
 }  // namespace
@@ -141,30 +147,15 @@ void print_complex_modes(Log& log, const ComplexModes& modes) {
           modes.overdamped.size() > printed_real_roots ? " …" : "");
 }
 
-void write_complex_modes(const AnalysisOutput& output, const ComplexModes& modes,
-                         const std::vector<NodalPhasors>& shapes) {
-  write_tables(output, modes);
-  write_shapes(output, shapes);
-  html::Document& body = output.results.body;
-  double residual = 0;
-  for (const auto* list : {&modes.oscillating, &modes.overdamped}) {
-    for (const ComplexMode& mode : *list) residual = std::max(residual, mode.residual);
-  }
-  body.facts({{"Oscillating modes", std::to_string(modes.oscillating.size())},
-              {"Overdamped roots", std::to_string(modes.overdamped.size())},
-              {"Rigid-body modes", std::to_string(modes.rigid_body_modes)},
-              {"Basis", fmt::format("{} vectors, of which {} are undamped modes", modes.vectors, modes.undamped_modes)},
-              {"Largest residual in the full equations", significant(residual, 2)}});
-  if (!modes.oscillating.empty()) report_oscillating(output.results, modes.oscillating, shapes);
-  if (modes.overdamped.empty()) return;
-  html::Table table{.caption = "Overdamped roots",
-                    .columns = {{"Root"}, {"Decay rate", "1/s"}, {"Time constant", "s"}},
-                    .note = "These motions creep back without oscillating. An overdamped mode has two such roots."};
-  for (const ComplexMode& mode : modes.overdamped) {
-    table.rows.push_back(
-        {{std::to_string(table.rows.size() + 1), significant(decay_rate(mode)), significant(1 / decay_rate(mode))}});
-  }
-  body.table(table);
+void write_complex_modes(const FieldOutput& output, const ComplexModes& modes, const ComplexShapes& shapes) {
+  output.write([&](const AnalysisOutput& first) { write_tables(first, modes); });
+  std::vector<Field> fields = store_shapes(output, "shapes/real", shapes.real, "_real");
+  for (Field& field : store_shapes(output, "shapes/imaginary", shapes.imaginary, "_imaginary"))
+    fields.push_back(std::move(field));
+  output.write_vtu("modes.vtu", fields);
+  std::vector<Svg> pictures(std::min(pictured_modes, shapes.real.size()));
+  for (std::size_t j = 0; j < pictures.size(); ++j) pictures[j] = output.files.mesh.picture(shapes.real[j]);
+  output.write([&](const AnalysisOutput& first) { report_roots(first, modes, pictures); });
 }
 
 }  // namespace strutt

@@ -1,21 +1,19 @@
 #pragma once
 
 #include "base/log.hpp"
-#include "output/results.hpp"
+#include "output/field_output.hpp"
 #include "solvers/complex_modal/complex_modes.hpp"
 
 namespace strutt {
 
-/// The six DOFs of every node.
-struct NodalPhasors {
-  Block real;
-  Block imaginary;
+/// The six DOFs of every node, for each oscillating mode.
+struct ComplexShapes {
+  std::vector<Slice<double>> real;
+  std::vector<Slice<double>> imaginary;
 };
 
 void print_complex_modes(Log& log, const ComplexModes& modes);
 
-/// `shapes` are those of the oscillating modes.
-void write_complex_modes(const AnalysisOutput& output, const ComplexModes& modes,
-                         const std::vector<NodalPhasors>& shapes);
+void write_complex_modes(const FieldOutput& output, const ComplexModes& modes, const ComplexShapes& shapes);
 
 }  // namespace strutt

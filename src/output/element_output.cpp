@@ -1,7 +1,6 @@
 #include "output/element_output.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "base/text.hpp"
 
@@ -12,122 +11,148 @@ namespace {
 constexpr std::array<const char*, 5> table_names{"truss_forces", "beam_forces", "shell_resultants", "plane_stresses",
                                                  "solid_stresses"};
 
-void write_kind(const AnalysisOutput& output, const std::vector<Station>& stations,
-                const std::vector<ResultLayer>& layers) {
-  const Model& model = output.results.job.model;
-  const Element& sample = *model.element_of(stations[0].cell);
-  const std::string name = table_names[sample.index()];
-  const bool members = stations[0].node.has_value();
-  std::vector<std::string> columns;
-  for (const std::string& component : result_names(sample)) {
-    for (const ResultLayer& layer : layers) columns.push_back(component + layer.suffix);
-  }
-  std::vector<std::string> header{"cell", "group"};
-  if (members) header.emplace_back("node");
-  header.insert(header.end(), columns.begin(), columns.end());
+/// The results of one kind of element, at this rank's stations of that kind, which may be none.
+class KindWriter {
+ public:
+  KindWriter(const FieldOutput& output, const Element& sample, const std::vector<Station>& stations,
+             const std::vector<ResultLayer>& layers)
+      : output_(output),
+        model_(output.files.job.model),
+        comm_(output.files.comm),
+        name_(table_names[sample.index()]),
+        components_(result_names(sample)),
+        members_(cell_dimension(sample) == 1),
+        stations_(stations),
+        layers_(layers) {}
 
-  CsvWriter csv(output.file(name + ".csv"), header);
-  std::vector<std::int64_t> cell_ids;
-  std::vector<std::int64_t> node_ids;
-  Vector values;
-  for (const Station& station : stations) {
-    cell_ids.push_back(model.mesh.cell(station.cell).id);
-    std::vector<CsvCell> cells{cell_ids.back(), model.elements[model.set_of_cell[station.cell]].group};
-    if (station.node)
-      cells.emplace_back(node_ids.emplace_back(model.mesh.node_id(model.mesh.cell_nodes(station.cell)[*station.node])));
-    for (std::size_t i = 0; i < result_names(sample).size(); ++i) {
-      for (const ResultLayer& layer : layers) cells.emplace_back(values.emplace_back(layer.values[station.first + i]));
+  void write_table() const {
+    std::vector<std::string> columns;
+    for (const std::string& component : components_) {
+      for (const ResultLayer& layer : layers_) columns.push_back(component + layer.suffix);
     }
-    csv.row(cells);
-  }
-  csv.close();
-  Hdf5File& store = output.results.store;
-  store.write(output.dataset(name + "/cell_id"), cell_ids);
-  if (members) store.write(output.dataset(name + "/node_id"), node_ids);
-  store.write(output.dataset(name + "/values"), values, {stations.size(), columns.size()});
-  store.set_attribute(output.dataset(name + "/values"), "columns", join(columns, ","));
-}
+    std::vector<std::int64_t> places;
+    std::vector<Id> own_labels;  // the cell, its set and the node
+    Vector own_values;
+    for (const Station& station : stations_) {
+      places.push_back(place_of(model_, station));
+      own_labels.insert(own_labels.end(),
+                        {model_.mesh.cell(station.cell).id, model_.set_of_cell[station.cell],
+                         model_.mesh.node_id(model_.mesh.cell_nodes(station.cell)[station.node.value_or(0)])});
+      for (std::size_t i = 0; i < components_.size(); ++i) {
+        for (const ResultLayer& layer : layers_) own_values.push_back(layer.values[station.first + i]);
+      }
+    }
+    const Route route(comm_, places, station_limit(model_));
+    const Slice<Id> labels = route.forward(own_labels, 3);
+    const Slice<double> values = route.forward(own_values, columns.size());
 
-void report_kind(const AnalysisOutput& output, const std::vector<Station>& stations,
-                 const std::vector<ResultLayer>& layers) {
-  const Model& model = output.results.job.model;
-  const Element& sample = *model.element_of(stations[0].cell);
-  const std::vector<std::string>& names = result_names(sample);
-  const std::size_t shown = std::min<std::size_t>(names.size(), 8);  // a shell's stresses would not fit the page
-  std::map<int, Vector> peaks;
-  for (const Station& station : stations) {
-    Vector& peak = peaks.try_emplace(model.set_of_cell[station.cell], shown).first->second;
-    for (std::size_t i = 0; i < shown; ++i) {
-      for (const ResultLayer& layer : layers) peak[i] = std::max(peak[i], std::abs(layer.values[station.first + i]));
-    }
-  }
-  std::string title = table_names[sample.index()];
-  std::ranges::replace(title, '_', ' ');
-  const Units& units = output.results.units;
-  html::Table table{.caption = "Largest " + title + " in each group, by magnitude",
-                    .columns = {{"Group", "", true}},
-                    .note = fmt::format("{}At {}. {}/{}.csv has every element.",
-                                        model.units ? fmt::format("In {} and {}. ", units.force, units.length) : "",
-                                        stations[0].node ? "the ends of the members" : "the centres of the cells",
-                                        output.name, table_names[sample.index()])};
-  for (std::size_t i = 0; i < shown; ++i) table.columns.push_back({names[i]});
-  for (const auto& [set, peak] : peaks) {
-    html::Row& row = table.rows.emplace_back(html::Row{{model.elements[set].group}});
-    for (const double value : peak)
-      row.cells.push_back(significant(value < 1e-10 * std::ranges::max(peak) ? 0 : value));
-  }
-  output.results.body.table(table);
-}
+    std::vector<std::string> header{"cell", "group"};
+    if (members_) header.emplace_back("node");
+    header.insert(header.end(), columns.begin(), columns.end());
+    const auto label = [&](const Id* row) {
+      std::vector<CsvCell> cells{row[0], model_.elements[row[1]].group};
+      if (members_) cells.emplace_back(row[2]);
+      return cells;
+    };
+    output_.write_csv(name_ + ".csv", header, labels, label, values);
 
-Field cell_field(const Results& results, const std::vector<Station>& stations, const ResultLayer& layer) {
-  const Element& sample = *results.job.model.element_of(stations[0].cell);
-  const std::vector<Index>& cells = results.drawing.cells;
-  Field field{table_names[sample.index()] + layer.suffix, Block(cells.size(), result_names(sample).size()),
-              result_names(sample)};
-  std::ranges::fill(field.values.values(), or_null({}));
-  for (const Station& station : stations) {
-    const std::size_t row = std::lower_bound(cells.begin(), cells.end(), station.cell) - cells.begin();
-    for (std::size_t i = 0; i < field.values.columns(); ++i) {
-      const double value = layer.values[station.first + i];
-      if (!(std::abs(field.values(row, i)) >= std::abs(value))) field.values(row, i) = value;
+    const Slice<Id> cell_ids = labels.columns(0, 1);
+    const Slice<Id> node_ids = labels.columns(2, 1);
+    std::vector<SlicedDataset> datasets{{output_.dataset(name_ + "/values"), values},
+                                        {output_.dataset(name_ + "/cell_id"), cell_ids}};
+    if (members_) datasets.emplace_back(output_.dataset(name_ + "/node_id"), node_ids);
+    output_.files.store(datasets);
+    output_.write([&](const AnalysisOutput& first) {
+      first.results.store.set_attribute(datasets[0].name, "columns", join(columns, ","));
+    });
+  }
+
+  void report() const {
+    constexpr double absent = -1;
+    const std::size_t shown =
+        std::min<std::size_t>(components_.size(), 8);  // a shell's stresses would not fit the page
+    Block peaks(shown, model_.elements.size());
+    std::ranges::fill(peaks.values(), absent);
+    for (const Station& station : stations_) {
+      const std::span<double> peak = peaks.column(model_.set_of_cell[station.cell]);
+      for (std::size_t i = 0; i < shown; ++i) {
+        for (const ResultLayer& layer : layers_)
+          peak[i] = std::max({peak[i], 0.0, std::abs(layer.values[station.first + i])});
+      }
+    }
+    MPI_Allreduce(MPI_IN_PLACE, peaks.data(), static_cast<int>(peaks.values().size()), MPI_DOUBLE, MPI_MAX, comm_);
+
+    std::string title = name_;
+    std::ranges::replace(title, '_', ' ');
+    html::Table table{
+        .caption = "Largest " + title + " in each group, by magnitude",
+        .columns = {{"Group", "", true}},
+        .note = fmt::format(
+            "{}At {}. {}/{}.csv has every element.",
+            model_.units ? fmt::format("In {} and {}. ", model_.units->force, model_.units->length) : "",
+            members_ ? "the ends of the members" : "the centres of the cells", output_.analysis.name, name_)};
+    for (std::size_t i = 0; i < shown; ++i) table.columns.push_back({components_[i]});
+    for (std::size_t set = 0; set < peaks.columns(); ++set) {
+      const std::span<const double> peak = peaks.column(set);
+      if (peak[0] == absent) continue;
+      html::Row& row = table.rows.emplace_back(html::Row{{model_.elements[set].group}});
+      for (const double value : peak)
+        row.cells.push_back(significant(value < 1e-10 * std::ranges::max(peak) ? 0 : value));
+    }
+    output_.write([&](const AnalysisOutput& first) { first.results.body.table(table); });
+  }
+
+  /// Other items have NaN.
+  void add_cell_fields(std::vector<Field>& fields) const {
+    std::vector<std::int64_t> places;
+    for (const Station& station : stations_) {
+      if (station.node.value_or(0) == 0) places.push_back(model_.share.element_place[station.cell]);
+    }
+    const Route route(comm_, places, output_.files.mesh.grid().cell_ids.total, Route::Gaps::kept);
+    const std::size_t width = components_.size();
+    for (const ResultLayer& layer : layers_) {
+      Vector rows(places.size() * width, or_null({}));
+      for (std::size_t s = 0; s < stations_.size(); ++s) {
+        for (std::size_t i = 0; i < width; ++i) {
+          const double value = layer.values[stations_[s].first + i];
+          double& larger = rows[(members_ ? s / 2 : s) * width + i];
+          // Of two ends that differ only in sign, the first; round-off must not choose.
+          if (!(std::abs(larger) >= (1 - 1e-9) * std::abs(value))) larger = value;
+        }
+      }
+      fields.push_back({name_ + layer.suffix, route.forward(rows, width, or_null({})), components_});
     }
   }
-  return field;
-}
+
+ private:
+  const FieldOutput& output_;
+  const Model& model_;
+  MPI_Comm comm_;
+  std::string name_;
+  const std::vector<std::string>& components_;
+  bool members_;
+  const std::vector<Station>& stations_;
+  const std::vector<ResultLayer>& layers_;
+};
 
 }  // namespace
 
-std::vector<Field> write_element_results(const AnalysisOutput& output, const std::vector<Station>& stations,
+std::vector<Field> write_element_results(const FieldOutput& output, const std::vector<Station>& stations,
                                          const std::vector<ResultLayer>& layers) {
-  std::map<std::size_t, std::vector<Station>> by_kind;
-  for (const Station& station : stations)
-    by_kind[output.results.job.model.element_of(station.cell)->index()].push_back(station);
+  const Model& model = output.files.job.model;
+  std::array<std::vector<Station>, table_names.size()> by_kind;
+  for (const Station& station : stations) by_kind[model.element_of(station.cell)->index()].push_back(station);
   std::vector<Field> fields;
-  for (const auto& [kind, members] : by_kind) {
-    write_kind(output, members, layers);
-    report_kind(output, members, layers);
-    for (const ResultLayer& layer : layers) fields.push_back(cell_field(output.results, members, layer));
+  for (std::size_t kind = 0; kind < by_kind.size(); ++kind) {
+    if (!any_over(output.files.comm, !by_kind[kind].empty())) continue;
+    const auto sample =
+        std::ranges::find_if(model.elements, [&](const ElementSet& set) { return set.element.index() == kind; });
+    const KindWriter writer(output, sample->element, by_kind[kind], layers);
+    writer.write_table();
+    writer.report();
+    writer.add_cell_fields(fields);
   }
   return fields;
-}
-
-void write_nodal_table(const AnalysisOutput& output, const std::string& file_name, const std::vector<Field>& fields) {
-  Results& results = output.results;
-  std::vector<std::string> header{results.job.model.matrices ? "equation" : "node"};
-  for (const Field& field : fields) {
-    header.insert(header.end(), field.components.begin(), field.components.end());
-    results.store.write(output.dataset(field.name), row_major(field.values),
-                        {field.values.rows(), field.values.columns()});
-  }
-  CsvWriter csv(output.file(file_name), header);
-  for (std::size_t row = 0; row < results.drawing.nodes.size(); ++row) {
-    std::vector<CsvCell> cells{results.job.model.mesh.node_id(results.drawing.nodes[row])};
-    for (const Field& field : fields) {
-      for (std::size_t j = 0; j < field.values.columns(); ++j) cells.emplace_back(field.values(row, j));
-    }
-    csv.row(cells);
-  }
-  csv.close();
 }
 
 }  // namespace strutt

@@ -3,54 +3,114 @@
 #include <algorithm>
 #include <numeric>
 
+#include "linalg/slices.hpp"
+
 namespace strutt {
+namespace {
 
-void export_matrices(Results* results, const DynamicSystem& system, const Damping& damping) {
-  const Layout& layout = system.layout;
-  const std::vector<std::int64_t> keys = gather_everywhere(layout.comm, layout.keys);
-  std::vector<std::int64_t> sorted = keys;
-  std::sort(sorted.begin(), sorted.end());
-  const auto place_of = [&](std::int64_t equation) {
-    return static_cast<double>(std::ranges::lower_bound(sorted, keys[equation]) - sorted.begin());
-  };
+using Keys = std::vector<std::int64_t>;
+using Entries = std::vector<SparseEntries::Entry>;
 
-  const auto write = [&](const std::string& name, const Vector& triples, bool square) {
-    const Vector all = gather(layout.comm, triples);
+constexpr std::int64_t rows_at_once = 4096;
+
+/// Orders the equations by their nodes' ids and their DOFs.
+Route route_of_equations(const Model& model, const Layout& layout) {
+  Keys keys(layout.size());
+  std::ranges::transform(layout.keys, keys.begin(), [&](std::int64_t key) {
+    return slot_of(model.share.node_place[model.mesh.find_node(key_node(key)).value()], key_dof(key));
+  });
+  return {layout.comm, keys, static_cast<std::size_t>(slot_of(model.share.node_count, 0))};
+}
+
+Keys run_of(std::size_t first, std::size_t count) {
+  Keys run(count);
+  std::iota(run.begin(), run.end(), first);
+  return run;
+}
+
+/// This rank's rows of the lower triangle, with the equations at their `places`, which are those of its own.
+Entries lower_entries(const Layout& layout, const Matrix& matrix, const Keys& places) {
+  Keys others;
+  matrix.for_each([&](std::size_t /*row*/, std::int64_t column, double /*value*/) {
+    if (!layout.owns(column)) others.push_back(column);
+  });
+  std::sort(others.begin(), others.end());
+  others.erase(std::unique(others.begin(), others.end()), others.end());
+  const Route from_owners(layout.comm, run_of(layout.first, layout.size()), layout.total, Route::Gaps::kept);
+  const Keys other_places =
+      Route(layout.comm, others, layout.total, Route::Gaps::kept).back(from_owners.forward(places).values);
+
+  Entries entries;
+  matrix.for_each([&](std::size_t row, std::int64_t column, double value) {
+    const std::int64_t place = layout.owns(column)
+                                   ? places[column - layout.first]
+                                   : other_places[std::ranges::lower_bound(others, column) - others.begin()];
+    if (place <= places[row]) entries.push_back({places[row], place, value});
+  });
+  return entries;
+}
+
+/// Each rank's entries ascend by row, as its equations do by node id. Rank 0 takes some rows at a time from all.
+void write_matrix(Results* results, const Layout& layout, const std::string& name, const Entries& entries,
+                  bool square) {
+  const std::size_t count = count_through(layout.comm, entries.size()).second;
+  std::unique_ptr<OutputFile> file;
+  on_first_rank(layout.comm, [&] {
+    file = std::make_unique<OutputFile>(results->folder.file("model.matrices/" + name + ".mtx"));
+    file->write(matrix_market_header(layout.total, square ? layout.total : 1, count, square,
+                                     name + "; dofs.csv names the equations"));
+  });
+  auto next = entries.begin();
+  for (std::int64_t row = 0; row < layout.total; row += rows_at_once) {
+    const auto end =
+        std::find_if(next, entries.end(), [&](const auto& entry) { return entry.row >= row + rows_at_once; });
+    const Slice<SparseEntries::Entry> own = in_rank_order(layout.comm, Entries(std::exchange(next, end), end));
+    Entries all = window_of(layout.comm, own, 0, own.total).values;
     on_first_rank(layout.comm, [&] {
-      SparseEntries matrix{layout.total, square ? layout.total : 1, {}};
-      for (std::size_t k = 0; k < all.size(); k += 3)
-        matrix.entries.push_back(
-            {static_cast<std::int64_t>(all[k]), static_cast<std::int64_t>(all[k + 1]), all[k + 2]});
-      std::ranges::sort(matrix.entries, {},
-                        [](const SparseEntries::Entry& entry) { return std::pair(entry.row, entry.column); });
-      write_matrix_market(results->folder.file("model.matrices/" + name + ".mtx"), matrix, square,
-                          name + "; dofs.csv names the equations");
+      std::ranges::sort(all, {}, [](const auto& entry) { return std::pair(entry.row, entry.column); });
+      file->write(matrix_market_lines(all));
     });
+  }
+  on_first_rank(layout.comm, [&] { file->close(); });
+}
+
+void write_dofs(Results* results, MPI_Comm comm, const Slice<std::int64_t>& keys) {
+  std::unique_ptr<CsvWriter> csv;
+  on_first_rank(comm, [&] {
+    csv = std::make_unique<CsvWriter>(results->folder.file("model.matrices/dofs.csv"),
+                                      std::vector<std::string>{"equation", "node", "dof"});
+  });
+  const auto write_rows = [&](const Slice<std::int64_t>& some) {
+    for (std::size_t i = 0; i < some.rows(); ++i)
+      csv->row({some.first + i + 1, key_node(some(i, 0)), dof_names[key_dof(some(i, 0))]});
   };
+  relay(comm, write_rows, keys);
+  on_first_rank(comm, [&] { csv->close(); });
+}
+
+}  // namespace
+
+void export_matrices(Results* results, const Model& model, const DynamicSystem& system, const Damping& damping) {
+  const Layout& layout = system.layout;
+  const Route route = route_of_equations(model, layout);
+  const Keys places = route.back(run_of(route.first(), route.rows()));
+  if (!std::ranges::is_sorted(places)) throw std::logic_error("a rank's equations do not ascend by node id");
+
   const Matrix viscous = sum_of(layout, sparse_damping(system, damping));
   for (const auto& [name, matrix] :
        {std::pair{"stiffness", system.stiffness}, {"mass", system.mass}, {"damping", viscous}}) {
-    Vector triples;
-    matrix.for_each([&](std::size_t row, std::int64_t column, double value) {
-      triples.insert(triples.end(), {place_of(layout.first + row), place_of(column), value});
-    });
-    write(name, triples, true);
+    write_matrix(results, layout, name, lower_entries(layout, matrix, places), true);
   }
   for (int axis = 0; axis < 3; ++axis) {
     if (!system.directions[axis].exists) continue;
-    Vector triples;
+    Entries entries;
     for (std::size_t i = 0; i < layout.size(); ++i) {
       if (const double value = system.directions[axis].influence[i]; value != 0)
-        triples.insert(triples.end(), {place_of(layout.first + i), 0, value});
+        entries.push_back({places[i], 0, value});
     }
-    write(fmt::format("influence_{}", axis_names[axis]), triples, false);
+    write_matrix(results, layout, fmt::format("influence_{}", axis_names[axis]), entries, false);
   }
-  on_first_rank(layout.comm, [&] {
-    CsvWriter csv(results->folder.file("model.matrices/dofs.csv"), {"equation", "node", "dof"});
-    for (std::size_t i = 0; i < sorted.size(); ++i)
-      csv.row({i + 1, key_node(sorted[i]), dof_names[key_dof(sorted[i])]});
-    csv.close();
-  });
+  write_dofs(results, layout.comm, route.forward(layout.keys));
 }
 
 }  // namespace strutt

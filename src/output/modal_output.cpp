@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "formats/vtu.hpp"
-
 namespace strutt {
 namespace {
 
@@ -64,19 +62,6 @@ void write_tables(const AnalysisOutput& output, const std::vector<ModeRow>& mode
   csv.close();
 }
 
-void write_shapes(const AnalysisOutput& output, const std::vector<Block>& shapes) {
-  Results& results = output.results;
-  const std::string dataset = output.dataset("shapes");
-  results.store.start_rows(dataset, {results.drawing.nodes.size(), dofs_per_node});
-  std::vector<Field> fields;
-  const int digits = static_cast<int>(std::to_string(shapes.size()).size());
-  for (const Block& shape : shapes) {
-    results.store.append(dataset, row_major(shape));
-    fields.push_back({fmt::format("mode_{:0{}}", fields.size() + 1, digits), columns_of(shape, 0, 3), {}});
-  }
-  write_vtu(output.file("modes.vtu"), results.job.model.mesh, results.drawing, fields);
-}
-
 html::Table mode_table(const std::vector<ModeRow>& modes, const std::array<double, 3>& free_mass) {
   html::Table table{.caption = "Modes",
                     .columns = {{"Mode"}, {"Frequency", "Hz"}, {"Period", "s"}, {"ζ", "%"}, {"Q"}},
@@ -123,26 +108,39 @@ void print_modes(Log& log, const std::vector<ModeRow>& modes) {
   }
 }
 
-void write_modes(const AnalysisOutput& output, const std::vector<ModeRow>& modes, const std::vector<Block>& shapes,
+std::vector<Field> store_shapes(const FieldOutput& output, const std::string& dataset,
+                                const std::vector<Slice<double>>& shapes, const std::string& suffix) {
+  output.files.store({{output.dataset(dataset), shapes, output.files.mesh.grid().node_ids.total, dofs_per_node}});
+  std::vector<Field> fields;
+  fields.reserve(shapes.size());
+  const int digits = static_cast<int>(std::to_string(shapes.size()).size());
+  for (const Slice<double>& shape : shapes)
+    fields.push_back({fmt::format("mode_{:0{}}{}", fields.size() + 1, digits, suffix), shape.columns(0, 3), {}});
+  return fields;
+}
+
+void write_modes(const FieldOutput& output, const std::vector<ModeRow>& modes, const std::vector<Slice<double>>& shapes,
                  const std::array<double, 3>& free_mass) {
-  write_tables(output, modes);
-  write_shapes(output, shapes);
-  Results& results = output.results;
-  results.body.table(mode_table(modes, free_mass));
+  output.write([&](const AnalysisOutput& first) { write_tables(first, modes); });
+  output.write_vtu("modes.vtu", store_shapes(output, "shapes", shapes));
   const auto first_elastic = static_cast<std::size_t>(std::ranges::count(modes, 0.0, &ModeRow::omega));
-  if (first_elastic == modes.size()) return;
-  if (std::ranges::count(results.headlines, "First period", &html::Headline::label) == 0) {
-    const ModeRow& mode = modes[first_elastic];
-    results.headlines.push_back(
-        {"First period", significant(mode.period()), "s", "ζ = " + percent(or_null(mode.damping.ratio))});
-  }
   std::vector<html::Figure> figures;
   for (std::size_t j = first_elastic; j < std::min(modes.size(), first_elastic + pictured_modes); ++j) {
-    figures.push_back({results.picture.draw(shapes[j]),
+    figures.push_back({output.files.mesh.picture(shapes[j]),
                        fmt::format("Mode {}: {} Hz, ζ = {}", j + 1, significant(modes[j].frequency()),
                                    percent(or_null(modes[j].damping.ratio)))});
   }
-  results.body.figures(figures, 3);
+  output.write([&](const AnalysisOutput& first) {
+    Results& results = first.results;
+    results.body.table(mode_table(modes, free_mass));
+    if (figures.empty()) return;
+    if (std::ranges::count(results.headlines, "First period", &html::Headline::label) == 0) {
+      const ModeRow& mode = modes[first_elastic];
+      results.headlines.push_back(
+          {"First period", significant(mode.period()), "s", "ζ = " + percent(or_null(mode.damping.ratio))});
+    }
+    results.body.figures(figures, 3);
+  });
 }
 
 }  // namespace strutt

@@ -9,12 +9,6 @@
 namespace strutt {
 namespace {
 
-std::size_t element_count(const Model& model) {
-  std::size_t count = 0;
-  for (const ElementSet& set : model.elements) count += set.cells.size();
-  return count;
-}
-
 std::array<double, 3> total_mass(const DynamicSystem& system) {
   return {system.directions[0].total_mass, system.directions[1].total_mass, system.directions[2].total_mass};
 }
@@ -59,9 +53,10 @@ void write_element_tables(Results& results) {
                                     {"E", model.units ? units.force + "/" + units.length + "²" : ""},
                                     {"ν"},
                                     {"Density", model.units ? units.mass() + "/" + units.length + "³" : ""}}};
-  for (const ElementSet& set : model.elements) {
+  for (std::size_t i = 0; i < model.elements.size(); ++i) {
+    const ElementSet& set = model.elements[i];
     elements.rows.push_back(
-        {{set.group, set.type, std::to_string(set.cells.size()), set.material, properties_of(set.element)}});
+        {{set.group, set.type, std::to_string(model.share.set_sizes[i]), set.material, properties_of(set.element)}});
     const Material& material =
         std::visit([](const auto& kind) -> const Material& { return kind.material; }, set.element);
     if (std::ranges::any_of(materials.rows, [&](const html::Row& row) { return row.cells[0] == set.material; }))
@@ -137,13 +132,13 @@ void print_model(Log& log, const Job& job, const DynamicSystem& system) {
   if (model.matrices) {
     log.say("Model: {} equations, from matrices", system.layout.total);
   } else {
-    log.say("Model: {} nodes, {} elements, {} links, {} equations", model.mesh.node_count(), element_count(model),
+    log.say("Model: {} nodes, {} elements, {} links, {} equations", model.share.node_count, model.share.element_count,
             model.links.size(), system.layout.total);
   }
   const auto mass = total_mass(system);
   log.say("  total mass in x, y, z: {:.6g}, {:.6g}, {:.6g} {}", mass[0], mass[1], mass[2], mass_unit(model));
   if (!model.matrices) {
-    const auto shown = [&, zero = 1e-9 * model.mesh.size()](int i) {
+    const auto shown = [&, zero = 1e-9 * model.share.size](int i) {
       return std::abs(system.centre_of_mass[i]) <= zero ? 0 : system.centre_of_mass[i];
     };
     log.say("  centre of mass: {:.6g}, {:.6g}, {:.6g} {}", shown(0), shown(1), shown(2),
@@ -166,12 +161,12 @@ void print_model(Log& log, const Job& job, const DynamicSystem& system) {
   }
 }
 
-void write_model(Results& results, const DynamicSystem& system, int ranks) {
+void write_model(Results& results, const DynamicSystem& system, const Svg& picture) {
   const Model& model = results.job.model;
-  results.summary["ranks"].set(ranks);
+  results.summary["ranks"].set(size_of(system.comm()));
   const Json summary = results.summary["model"];
-  summary["nodes"].set(model.matrices ? 0 : model.mesh.node_count());
-  summary["elements"].set(element_count(model));
+  summary["nodes"].set(model.matrices ? 0 : model.share.node_count);
+  summary["elements"].set(model.share.element_count);
   summary["links"].set(model.links.size());
   summary["equations"].set(system.layout.total);
   summary["total_mass"].set(total_mass(system));
@@ -189,13 +184,13 @@ void write_model(Results& results, const DynamicSystem& system, int ranks) {
       {with_unit("Total mass in x, y, z", mass_unit(model)), triple(total_mass(system))}};
   if (model.matrices) return report.facts(facts);
   facts.insert(facts.end(), {{with_unit("Centre of mass", results.units.length),
-                              triple(system.centre_of_mass, 1e-9 * model.mesh.size())},
-                             {"Nodes", std::to_string(model.mesh.node_count())},
+                              triple(system.centre_of_mass, 1e-9 * model.share.size)},
+                             {"Nodes", std::to_string(model.share.node_count)},
                              {"Mass matrix", model.mass_kind == MassKind::lumped ? "lumped" : "consistent"},
                              {"Constraints", std::to_string(model.constraints.size())},
                              {"Links", link_counts(model)}});
   report.facts(facts);
-  report.figure({results.picture.draw(), "The model, with its supports marked."});
+  report.figure({picture, "The model, with its supports marked."});
   write_element_tables(results);
   write_link_table(results);
 }

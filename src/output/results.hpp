@@ -1,22 +1,23 @@
 #pragma once
 
-#include "formats/mesh_picture.hpp"
 #include "model/job.hpp"
 #include "output/run_files.hpp"
 
-/// Writers run on rank 0 alone and never communicate: what they write has been gathered for them.
+/// A writer that takes these runs on rank 0 alone and never communicates. One that takes a FieldOutput is collective.
 namespace strutt {
 
-/// Everything that one run of a Job writes.
+/// The files of a run of a Job. The job is rank 0's piece.
 class Results : public RunFiles {
  public:
   Results(const Job& job, const std::filesystem::path& deck, const std::vector<std::string>& overrides,
           OutputFolder folder);
 
   const Job& job;
-  Drawing drawing;  ///< its nodes ascend by id, which is the order of all nodal output
-  MeshPicture picture;
 };
+
+inline std::string dataset_of(const std::string& analysis, const std::string& item) {
+  return "analyses/" + analysis + "/" + item;
+}
 
 /// One analysis's places in the results.
 struct AnalysisOutput {
@@ -31,7 +32,7 @@ struct AnalysisOutput {
   [[nodiscard]] std::filesystem::path file(const std::string& file_name) const {
     return results.folder.file(std::filesystem::path(name) / file_name);
   }
-  [[nodiscard]] std::string dataset(const std::string& item) const { return "analyses/" + name + "/" + item; }
+  [[nodiscard]] std::string dataset(const std::string& item) const { return dataset_of(name, item); }
   [[nodiscard]] const ProbeSpec& probe(int index) const { return results.job.probes[index]; }
 };
 

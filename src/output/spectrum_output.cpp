@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "formats/plot.hpp"
-#include "formats/vtu.hpp"
 
 namespace strutt {
 namespace {
@@ -161,21 +160,22 @@ void write_terms(const AnalysisOutput& output, const SpectrumAnalysis& options, 
 
 }  // namespace
 
-void write_spectrum(const AnalysisOutput& output, const SpectrumSolution& solution, const SpectrumFindings& found,
+void write_spectrum(const FieldOutput& output, const SpectrumSolution& solution, const SpectrumFindings& found,
                     Log& log) {
   const auto& options = std::get<SpectrumAnalysis>(output.analysis.options);
-  write_facts(output, options, found, log);
-  plot_spectrum(output, options, found.modes);
-  write_mode_table(output, options, found);
-  write_probes(output, options, found.probes, log);
-  write_terms(output, options, solution);
-  write_nodal_table(output, "displacements.csv",
-                    {{"displacement", found.displacement, {dof_names.begin(), dof_names.end()}}});
-  const std::vector<Field> cell_fields = write_element_results(output, found.stations, {{"", found.element_results}});
-  write_vtu(output.file("spectrum.vtu"), output.results.job.model.mesh, output.results.drawing,
-            {{"peak_displacement", columns_of(found.displacement, 0, 3), {}},
-             {"peak_rotation", columns_of(found.displacement, 3, 3), {}}},
-            cell_fields);
+  output.write([&](const AnalysisOutput& first) {
+    write_facts(first, options, found, log);
+    plot_spectrum(first, options, found.modes);
+    write_mode_table(first, options, found);
+    write_probes(first, options, found.probes, log);
+    write_terms(first, options, solution);
+  });
+  output.write_nodal_table("displacements.csv",
+                           {{"displacement", found.displacement, {dof_names.begin(), dof_names.end()}}});
+  output.write_vtu("spectrum.vtu",
+                   {{"peak_displacement", found.displacement.columns(0, 3), {}},
+                    {"peak_rotation", found.displacement.columns(3, 3), {}}},
+                   write_element_results(output, found.stations, {{"", found.element_results}}));
 }
 
 }  // namespace strutt

@@ -6,18 +6,18 @@
 
 namespace strutt {
 
-/// The combined results of a spectrum analysis, gathered.
+/// The combined results of a spectrum analysis.
 struct SpectrumFindings {
   std::vector<ModeRow> modes;
   Vector ratios;  ///< of damping, as CQC takes them
   bool p_delta = false;
-  CombinedPeaks probes;  ///< all of the job's
-  Block displacement;    ///< the six DOFs of every node
-  std::vector<Station> stations;
-  Vector element_results;
+  CombinedPeaks probes;           ///< all of the job's
+  Slice<double> displacement;     ///< the six DOFs of every node
+  std::vector<Station> stations;  ///< of this rank
+  Vector element_results;         ///< at those
 };
 
-void write_spectrum(const AnalysisOutput& output, const SpectrumSolution& solution, const SpectrumFindings& found,
+void write_spectrum(const FieldOutput& output, const SpectrumSolution& solution, const SpectrumFindings& found,
                     Log& log);
 
 }  // namespace strutt

@@ -1,17 +1,11 @@
 #include "output/static_output.hpp"
 
-#include "formats/vtu.hpp"
-
 namespace strutt {
+namespace {
 
-void write_static(const AnalysisOutput& output, const Vector& probes, const Block& displacement,
-                  const std::vector<Station>& stations, Vector element_results, Log& log) {
+void write_figures(const AnalysisOutput& output, const Vector& probes, double largest, const Svg& picture, Log& log) {
   Results& results = output.results;
   const bool p_delta = std::get<StaticAnalysis>(output.analysis.options).p_delta;
-  double largest = 0;
-  for (std::size_t i = 0; i < displacement.rows(); ++i) {
-    largest = std::max(largest, std::hypot(displacement(i, 0), displacement(i, 1), displacement(i, 2)));
-  }
   output.summary["p_delta"].set(p_delta);
   output.summary["largest_displacement"].set(largest);
   log.say("  largest displacement: {:.6g} {}", largest, results.units.length);
@@ -32,14 +26,24 @@ void write_static(const AnalysisOutput& output, const Vector& probes, const Bloc
   }
   csv.close();
   if (!table.rows.empty()) results.body.table(table);
-  results.body.figure({results.picture.draw(displacement, PictureSize::wide), "The deformed shape, magnified."});
+  results.body.figure({picture, "The deformed shape, magnified."});
+}
 
-  write_nodal_table(output, "displacements.csv",
-                    {{"displacement", displacement, {dof_names.begin(), dof_names.end()}}});
-  const std::vector<Field> cell_fields = write_element_results(output, stations, {{"", std::move(element_results)}});
-  write_vtu(output.file("static.vtu"), results.job.model.mesh, results.drawing,
-            {{"displacement", columns_of(displacement, 0, 3), {}}, {"rotation", columns_of(displacement, 3, 3), {}}},
-            cell_fields);
+}  // namespace
+
+void write_static(const FieldOutput& output, const Vector& probes, const Slice<double>& displacement,
+                  const std::vector<Station>& stations, const Vector& element_results, Log& log) {
+  double largest = 0;
+  for (std::size_t i = 0; i < displacement.rows(); ++i) {
+    largest = std::max(largest, std::hypot(displacement(i, 0), displacement(i, 1), displacement(i, 2)));
+  }
+  largest = max_over(output.files.comm, largest);
+  const Svg picture = output.files.mesh.picture(displacement, PictureSize::wide);
+  output.write([&](const AnalysisOutput& first) { write_figures(first, probes, largest, picture, log); });
+  output.write_nodal_table("displacements.csv", {{"displacement", displacement, {dof_names.begin(), dof_names.end()}}});
+  output.write_vtu("static.vtu",
+                   {{"displacement", displacement.columns(0, 3), {}}, {"rotation", displacement.columns(3, 3), {}}},
+                   write_element_results(output, stations, {{"", element_results}}));
 }
 
 }  // namespace strutt

@@ -6,7 +6,7 @@
 namespace strutt {
 
 /// `probes` has all of the job's; `displacement` the six DOFs of every node.
-void write_static(const AnalysisOutput& output, const Vector& probes, const Block& displacement,
-                  const std::vector<Station>& stations, Vector element_results, Log& log);
+void write_static(const FieldOutput& output, const Vector& probes, const Slice<double>& displacement,
+                  const std::vector<Station>& stations, const Vector& element_results, Log& log);
 
 }  // namespace strutt

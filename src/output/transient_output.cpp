@@ -3,9 +3,50 @@
 #include <algorithm>
 #include <map>
 
-#include "formats/vtu.hpp"
-
 namespace strutt {
+namespace {
+
+/// The largest value in a column of a nodal field, and the least id of a node that has it. Collective.
+std::pair<double, Id> peak_of(const FieldFiles& files, const Slice<double>& field, int column) {
+  double peak = 0;
+  for (std::size_t i = 0; i < field.rows(); ++i) peak = std::max(peak, field(i, column));
+  peak = max_over(files.comm, peak);
+  // The first of equal values, whichever round-off favours.
+  std::size_t row = 0;
+  while (row < field.rows() && field(row, column) < (1 - 1e-9) * peak) ++row;
+  Id node = row < field.rows() ? files.mesh.grid().node_ids(row, 0) : std::numeric_limits<Id>::max();
+  MPI_Allreduce(MPI_IN_PLACE, &node, 1, MPI_INT64_T, MPI_MIN, files.comm);
+  return {peak, node};
+}
+
+void report_peaks(const FieldOutput& output, const std::vector<Field>& fields) {
+  std::array<std::vector<std::pair<double, Id>>, 3> peaks;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const Field& field : fields) peaks[axis].push_back(peak_of(output.files, field.values, axis));
+  }
+  output.write([&](const AnalysisOutput& first) {
+    const std::string& length = first.results.units.length;
+    html::Table table{.caption = "Largest values over all nodes",
+                      .columns = {{"Direction", "", true},
+                                  {"Displacement", length},
+                                  {"At node"},
+                                  {"Absolute acceleration", length.empty() ? "" : length + "/s²"},
+                                  {"At node"}}};
+    for (int axis = 0; axis < 3; ++axis) {
+      html::Row& row = table.rows.emplace_back(html::Row{{std::string(axis_names[axis])}});
+      for (std::size_t f = 0; f < fields.size(); ++f) {
+        const auto [peak, node] = peaks[axis][f];
+        const Json place = first.summary["envelopes"][fields[f].name][std::string(axis_names[axis])];
+        place["value"].set(peak);
+        place["node"].set(node);
+        row.cells.insert(row.cells.end(), {significant(peak), peak > 0 ? std::to_string(node) : "–"});
+      }
+    }
+    first.results.body.table(table);
+  });
+}
+
+}  // namespace
 
 std::string scheme_text(const Integrator& integrator) {
   if (integrator.alpha != 0) return fmt::format("HHT, α = {:g}", integrator.alpha);
@@ -79,53 +120,22 @@ void print_transient(Log& log, const AnalysisOutput& output, const TransientResu
       result.residual);
 }
 
-Block nodal_rows(const Drawing& drawing, const Vector& field) {
-  Block rows(drawing.nodes.size(), 3);
-  for (std::size_t i = 0; i < drawing.nodes.size(); ++i) {
-    for (std::size_t axis = 0; axis < 3; ++axis)
-      rows(i, axis) = field[3 * static_cast<std::size_t>(drawing.nodes[i]) + axis];
-  }
-  return rows;
-}
-
-void write_envelopes(const AnalysisOutput& output, const std::vector<Station>& stations, Envelopes envelopes) {
-  if (envelopes.displacement.empty() && stations.empty()) return;
-  Results& results = output.results;
-  results.body.subsection("Envelopes");
+void write_envelopes(const FieldOutput& output, const Watch& watch, const Envelopes& envelopes) {
+  const bool nodal = std::get<TransientAnalysis>(output.analysis.options).envelopes;
+  if (!nodal && watch.results.size == 0) return;
+  output.write([](const AnalysisOutput& first) { first.results.body.subsection("Envelopes"); });
   std::vector<Field> fields;
-  if (!envelopes.displacement.empty()) {
-    fields = {{"peak_displacement", nodal_rows(results.drawing, envelopes.displacement), {"ux", "uy", "uz"}},
-              {"peak_absolute_acceleration",
-               nodal_rows(results.drawing, envelopes.absolute_acceleration),
-               {"ax", "ay", "az"}}};
-    write_nodal_table(output, "envelopes.csv", fields);
-    html::Table table{.caption = "Largest values over all nodes", .columns = {{"Direction", "", true}}};
-    const std::string& length = results.units.length;
-    table.columns.insert(table.columns.end(), {{"Displacement", length},
-                                               {"At node"},
-                                               {"Absolute acceleration", length.empty() ? "" : length + "/s²"},
-                                               {"At node"}});
-    for (int axis = 0; axis < 3; ++axis) {
-      html::Row& row = table.rows.emplace_back(html::Row{{std::string(axis_names[axis])}});
-      for (const Field& field : fields) {
-        const std::span<const double> values = field.values.column(axis);
-        const double peak = std::ranges::max(values);
-        // The first of equal values, whichever round-off favours.
-        const auto at =
-            std::ranges::find_if(values, [&](double value) { return !(value < (1 - 1e-9) * peak); }) - values.begin();
-        const Id node = results.job.model.mesh.node_id(results.drawing.nodes[at]);
-        const Json place = output.summary["envelopes"][field.name][std::string(axis_names[axis])];
-        place["value"].set(peak);
-        place["node"].set(node);
-        row.cells.insert(row.cells.end(), {significant(peak), peak > 0 ? std::to_string(node) : "–"});
-      }
-    }
-    results.body.table(table);
+  if (nodal) {
+    const SlicedMesh& mesh = output.files.mesh;
+    fields = {
+        {"peak_displacement", mesh.by_node(watch.nodal, envelopes.displacement), {"ux", "uy", "uz"}},
+        {"peak_absolute_acceleration", mesh.by_node(watch.nodal, envelopes.absolute_acceleration), {"ax", "ay", "az"}}};
+    output.write_nodal_table("envelopes.csv", fields);
+    report_peaks(output, fields);
   }
-  const std::vector<Field> cell_fields = write_element_results(
-      output, stations,
-      {{"_min", std::move(envelopes.least_results)}, {"_max", std::move(envelopes.greatest_results)}});
-  write_vtu(output.file("envelopes.vtu"), results.job.model.mesh, results.drawing, fields, cell_fields);
+  output.write_vtu("envelopes.vtu", fields,
+                   write_element_results(output, watch.stations,
+                                         {{"_min", envelopes.least_results}, {"_max", envelopes.greatest_results}}));
 }
 
 }  // namespace strutt

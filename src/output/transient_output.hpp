@@ -1,5 +1,6 @@
 #pragma once
 
+#include "assembly/excitations.hpp"
 #include "output/element_output.hpp"
 #include "output/history_writer.hpp"
 #include "solvers/transient/envelopes.hpp"
@@ -22,10 +23,7 @@ void print_transient(Log& log, const AnalysisOutput& output, const TransientResu
 void report_transient(const AnalysisOutput& output, const std::vector<NonlinearLink>& links,
                       const TransientResult& result, const HistoryTraces& traces);
 
-/// The envelopes are whole fields, as gather_field() gives them.
-void write_envelopes(const AnalysisOutput& output, const std::vector<Station>& stations, Envelopes envelopes);
-
-/// A nodal_field() as a row for each node of the drawing.
-Block nodal_rows(const Drawing& drawing, const Vector& field);
+/// The envelopes are at this rank's rows of what is watched.
+void write_envelopes(const FieldOutput& output, const Watch& watch, const Envelopes& envelopes);
 
 }  // namespace strutt

@@ -43,8 +43,9 @@ struct Row {
 /// Many such functions, each held by one rank: the translations of all nodes, or the forces of many elements.
 struct FieldMap {
   Matrix matrix;
-  std::vector<std::int64_t> places;                          ///< of this rank's rows in the whole field
-  std::size_t size = 0;                                      ///< of the whole field; a place without a row is zero
+  /// Of this rank's rows in the whole field: ascending, with gaps, and the same on any number of ranks.
+  std::vector<std::int64_t> places;
+  std::size_t size = 0;                                      ///< above all places; 0 for a field that is not watched
   std::vector<std::pair<std::size_t, GroundWeight>> ground;  ///< by local row
 };
 

@@ -16,12 +16,4 @@ Row linearised_displacement_row(const DynamicSystem& system, const Probe& probe)
   return row;
 }
 
-Vector gather_field(MPI_Comm comm, const FieldMap& map, std::span<const double> local) {
-  const Vector places = gather(comm, Vector(map.places.begin(), map.places.end()));
-  const Vector values = gather(comm, local);
-  Vector field(rank_of(comm) == 0 ? map.size : 0);
-  for (std::size_t i = 0; i < places.size(); ++i) field[static_cast<std::size_t>(places[i])] = values[i];
-  return field;
-}
-
 }  // namespace strutt

@@ -96,7 +96,4 @@ struct Excitation {
 /// A probe's row on the displacements where the nonlinear links keep their initial stiffness.
 Row linearised_displacement_row(const DynamicSystem& system, const Probe& probe);
 
-/// The whole field from every rank's rows, on rank 0. Collective.
-Vector gather_field(MPI_Comm comm, const FieldMap& map, std::span<const double> local);
-
 }  // namespace strutt

@@ -184,7 +184,7 @@ std::vector<std::function<void(const std::filesystem::path&)>> writers() {
             Mesh mesh;
             Drawing drawing;
             for (int i = 0; i < 20'000; ++i) drawing.nodes.push_back(mesh.add_node(i, {std::sin(i), 0, 0}, {}));
-            write_vtu(path, mesh, drawing);
+            write_vtu(path, make_grid(mesh, drawing, drawing.nodes));
           },
           [](const auto& path) {
             html::Document document;

@@ -40,13 +40,13 @@ struct Sampler {
     drawing.points = {1};
   }
 
-  [[nodiscard]] Field positions(const std::string& name) const {
-    Field field{.name = name, .values = Block(drawing.nodes.size(), 3), .components = {"a", "b<", "c"}};
-    for (std::size_t i = 0; i < drawing.nodes.size(); ++i) {
-      for (int k = 0; k < 3; ++k) field.values(i, k) = mesh.point(drawing.nodes[i])[k];
-    }
-    return field;
+  [[nodiscard]] Grid grid() const {
+    std::vector<Index> row_of(mesh.node_count());
+    for (Index row = 0; row < mesh.node_count(); ++row) row_of[drawing.nodes[row]] = row;
+    return make_grid(mesh, drawing, row_of);
   }
+
+  [[nodiscard]] Field positions(const std::string& name) const { return {name, grid().coordinates, {"a", "b<", "c"}}; }
 };
 
 Point point_of(vtkCell& cell, int i) {
@@ -65,7 +65,12 @@ class Vtu : public ::testing::Test {
  protected:
   vtkUnstructuredGrid& round_trip(const std::vector<Field>& point_fields, const std::vector<Field>& cell_fields) {
     const auto path = scratch.folder() / "a.vtu";
-    write_vtu(path, sampler.mesh, sampler.drawing, point_fields, cell_fields);
+    // Parts of seven bytes end at every place in a number and in a group of base64.
+    const auto in_parts = [](const Slice<char>& own, const Courier::Take& take) {
+      for (std::size_t at = 0; at < own.total; at += 7)
+        take({at, own.total, 1, {own.values.data() + at, own.values.data() + std::min(at + 7, own.total)}});
+    };
+    write_vtu(path, sampler.grid(), point_fields, cell_fields, {.bring = in_parts});
     reader->SetFileName(path.c_str());
     reader->Update();
     return *reader->GetOutput();
@@ -96,8 +101,8 @@ TEST_F(Vtu, EverySolidHasOutwardFacesAndEveryMidSideNodeItsEdge) {
 }
 
 TEST_F(Vtu, FieldsAndIdsFollowTheDrawing) {
-  Field stress{.name = "stress", .values = Block(16, 2)};
-  stress.values(15, 1) = 7;
+  Field stress{.name = "stress", .values = {0, 18, 2, std::vector<double>(36, NAN)}};
+  stress.values.values[15 * 2 + 1] = 7;
   const std::string name = "u \"1\" <&>";
   vtkUnstructuredGrid& grid = round_trip({sampler.positions(name)}, {stress});
   vtkDataArray* vectors = grid.GetPointData()->GetVectors();
@@ -120,9 +125,7 @@ TEST_F(Vtu, FieldsAndIdsFollowTheDrawing) {
 }
 
 TEST_F(Vtu, RefusesWhatDoesNotFitTheDrawing) {
-  EXPECT_THROW(round_trip({{.name = "short", .values = Block(2, 3)}}, {}), std::logic_error);
-  sampler.drawing.nodes.pop_back();
-  EXPECT_THROW(round_trip({}, {}), std::logic_error);
+  EXPECT_THROW(round_trip({{.name = "short", .values = {0, 1, 3, {0, 0, 0}}}}, {}), std::logic_error);
 }
 
 TEST(Xdmf, IndexIsCompleteAfterEachSnapshotAndPointsAtTheData) {
@@ -133,12 +136,16 @@ TEST(Xdmf, IndexIsCompleteAfterEachSnapshotAndPointsAtTheData) {
   std::filesystem::create_directory(scratch.folder() / "quake");
   const auto index = scratch.folder() / "quake" / "series.xdmf";
   Hdf5File file = Hdf5File::create(scratch.folder() / "r&s.h5");
-  write_drawing(file, "mesh", sampler.mesh, sampler.drawing);
-  EXPECT_EQ(file.read_integers("mesh/topology"), (std::vector<std::int64_t>{4, 6, 7, 8, 2, 2, 0, 2, 1, 1, 1}));
+  const Grid grid = sampler.grid();
+  EXPECT_EQ(mixed_topology(grid), (std::vector<std::int64_t>{4, 6, 7, 8, 2, 2, 0, 2, 1, 1, 1}));
+  file.write("mesh/topology", mixed_topology(grid));
+  file.write("mesh/node_id", grid.node_ids.values);
+  file.write("mesh/cell_id", grid.cell_ids.values);
+  for (const char* name : {"mesh/coordinates", "quake/fields/u/0", "quake/fields/u/1"})
+    file.write(name, grid.coordinates.values, {grid.coordinates.total, 3});
 
   XdmfSeries series(index, file, "mesh", "quake/fields");
-  series.add(0, {sampler.positions("u")});
-  series.add(0.25, {sampler.positions("u")});
+  for (const double time : {0.0, 0.25}) series.add(time, std::array<std::string_view, 1>{"u"});
   const std::string text = read_file(index, SIZE_MAX);
   EXPECT_TRUE(text.ends_with("</Grid>\n</Grid>\n</Domain>\n</Xdmf>\n"));
   EXPECT_EQ(between(text, "</Xdmf", ">").size(), 1U);
@@ -151,7 +158,7 @@ TEST(Xdmf, IndexIsCompleteAfterEachSnapshotAndPointsAtTheData) {
     for (const std::size_t extent : file.shape(datasets[i])) stored += std::to_string(extent) + " ";
     EXPECT_EQ(stored, extents[i] + " ");
   }
-  EXPECT_EQ(file.read_doubles("quake/fields/u/1"), file.read_doubles("mesh/coordinates"));
+  EXPECT_EQ(datasets.back(), "/quake/fields/u/1");
   EXPECT_EQ(file.read_doubles("quake/fields/time"), (std::vector{0.0, 0.25}));
 }
 

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "formats/mesh_picture.hpp"
@@ -19,6 +20,8 @@ Drawing all_of(const Mesh& mesh) {
   }
   return drawing;
 }
+
+picture::Sketch sketch_of(const Mesh& mesh) { return picture::make_sketch(mesh, all_of(mesh)); }
 
 Mesh cube(CellType type, int n) {
   Mesh mesh;
@@ -52,11 +55,11 @@ TEST(Picture, ASolidShowsItsOuterFacesAndItsEdges) {
        {std::tuple(CellType::hex8, 54U, 36U), std::tuple(CellType::hex20, 54U, 72U),
         std::tuple(CellType::tet4, 108U, 36U), std::tuple(CellType::wedge6, 72U, 36U)}) {
     const Mesh mesh = cube(type, 3);
-    const picture::Model model = picture::make_model(mesh, all_of(mesh), {}, {});
+    const picture::Model model = picture::make_model(sketch_of(mesh));
     EXPECT_EQ(model.faces.size(), faces);
     EXPECT_EQ(model.outline.size(), edges);
     for (const auto& face : model.faces) EXPECT_GT(dot(normal_of(face, model.points), model.points[face.ring[0]]), 0);
-    EXPECT_EQ(between(MeshPicture(mesh, all_of(mesh)).draw().markup, "z\" fill", ">").size(), faces / 2);
+    EXPECT_EQ(between(MeshPicture(sketch_of(mesh)).draw().markup, "z\" fill", ">").size(), faces / 2);
   }
 }
 
@@ -67,7 +70,8 @@ TEST(Picture, ABeamBendsAsACubicAndATrussDoesNot) {
   motion(1, 2) = 1;
   motion(1, 4) = -0.375;
   const auto middle = [&](const std::vector<Index>& straight) {
-    return picture::make_pose(picture::make_model(mesh, all_of(mesh), {}, straight), &motion, 2).motion.back()[2];
+    return picture::make_pose(picture::make_model(picture::make_sketch(mesh, all_of(mesh), {}, straight)), &motion, 2)
+        .motion.back()[2];
   };
   EXPECT_NEAR(middle({}), 5.0 / 16, 1e-14);
   EXPECT_NEAR(middle(all_of(mesh).cells), 0.5, 1e-14);
@@ -76,13 +80,13 @@ TEST(Picture, ABeamBendsAsACubicAndATrussDoesNot) {
 TEST(Picture, TheViewFollowsTheModelAndItsMotion) {
   Mesh frame;
   generate_frame(frame, {.origin = {}, .bays_x = {5, 5}, .bays_y = {}, .storeys = {3, 3}}, "", {});
-  const MeshPicture plane(frame, all_of(frame));
+  const MeshPicture plane(sketch_of(frame));
   EXPECT_EQ(axes_of(plane.draw(wave(frame, 0))), "xz");
   EXPECT_EQ(axes_of(plane.draw(wave(frame, 1))), "xyz");
   EXPECT_EQ(plane.draw(wave(frame, 0, std::ldexp(1, -900))).markup, plane.draw(wave(frame, 0)).markup);
 
   const Mesh line = bar(4);
-  const MeshPicture chain(line, all_of(line));
+  const MeshPicture chain(sketch_of(line));
   EXPECT_EQ(axes_of(chain.draw(wave(line, 1))), "xy");
   EXPECT_TRUE(holds(chain.draw(wave(line, 0)).markup, "drawn across"));
   EXPECT_TRUE(holds(chain.draw(wave(line, 0, NAN)).markup, "not finite"));
@@ -94,12 +98,43 @@ TEST(Picture, TheViewFollowsTheModelAndItsMotion) {
 
 TEST(Picture, CoincidentNodesAreSetApartAndAnEmptyModelIsDrawn) {
   Mesh mesh;
-  EXPECT_FALSE(holds(MeshPicture(mesh, {}).draw().markup, "nan"));
+  EXPECT_FALSE(holds(MeshPicture(sketch_of(mesh)).draw().markup, "nan"));
   for (const Id id : {1, 2, 3}) mesh.add_node(id, {7, 7, 7}, {});
   const Drawing drawing{.nodes = {0, 1, 2}, .lines = {{2, 1}, {1, 0}}, .points = {1, 2}};
-  const picture::Model model = picture::make_model(mesh, drawing, {0}, {});
+  const picture::Model model = picture::make_model(picture::make_sketch(mesh, drawing, {0}));
   for (std::size_t i = 0; i < 3; ++i) EXPECT_EQ(model.points[i][0], 0.5 * (model.rows[i] - 1));
-  EXPECT_TRUE(holds(MeshPicture(mesh, drawing).draw(wave(mesh, 0)).markup, "side by side"));
+  EXPECT_TRUE(holds(MeshPicture(picture::make_sketch(mesh, drawing)).draw(wave(mesh, 0)).markup, "side by side"));
+}
+
+/// The shapes that are left on a lattice.
+std::vector<picture::Shape> coarse_shapes(const picture::Sketch& sketch, const picture::Lattice& lattice) {
+  std::vector<picture::Candidate> candidates = candidates_of(sketch, lattice);
+  thin_out(candidates);
+  std::vector<picture::Shape> shapes(candidates.size());
+  std::ranges::transform(candidates, shapes.begin(), &picture::Candidate::shape);
+  return coarsen(shapes, sketch.points, lattice);
+}
+
+TEST(Picture, ALatticeKeepsACubeClosedAndAThinRodInSight) {
+  picture::Sketch sketch = sketch_of(cube(CellType::hex8, 15));
+  const picture::Lattice lattice{{0.5, 0.5, 0.5}, 1, 4};
+  const std::vector<picture::Shape> faces = coarse_shapes(sketch, lattice);
+  ASSERT_EQ(faces.size(), 6U * 3 * 3);
+  double area = 0;
+  for (const picture::Shape& face : faces) {
+    ASSERT_EQ(face.count, 4);
+    const auto corner = [&](int i) { return sketch.points[face.nodes[i]]; };
+    area += norm(cross(corner(2) - corner(0), corner(3) - corner(1))) / 2;
+  }
+  EXPECT_NEAR(area, 6, 1e-12);
+
+  for (Point& point : sketch.points) point = {point[0], 0.6 + 0.01 * point[1], 0.6 + 0.01 * point[2]};
+  double length = 0;
+  for (const picture::Shape& line : coarse_shapes(sketch, lattice)) {
+    EXPECT_EQ(line.kind, picture::Shape::remnant);
+    length += std::abs(sketch.points[line.nodes[1]][0] - sketch.points[line.nodes[0]][0]);
+  }
+  EXPECT_NEAR(length, 1, 1e-12);
 }
 
 TEST(Picture, TheNearerFaceWinsInEitherOrder) {
@@ -136,7 +171,7 @@ TEST(Picture, HeavyModelsAreSmallPngs) {
       {.origin = {}, .bays_x = std::vector(10, 6.0), .bays_y = std::vector(10, 6.0), .storeys = std::vector(40, 3.5)},
       "", {});
   for (const Mesh& mesh : {frame, cube(CellType::hex8, 31)}) {
-    const MeshPicture picture(mesh, all_of(mesh));
+    const MeshPicture picture(sketch_of(mesh));
     for (const PictureSize size : {PictureSize::wide, PictureSize::small}) {
       const std::string svg = picture.draw(wave(mesh, 0), size).markup;
       EXPECT_TRUE(holds(svg, "data:image/png;base64,iVBORw0KGgo"));  // PNG's signature

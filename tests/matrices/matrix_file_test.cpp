@@ -136,13 +136,12 @@ TEST(SymmetricMatrix, AveragesRoundOffAndRefusesMore) {
 TEST(WriteMatrixMarket, KeepsEveryDigitAndKeepsCommentsComments) {
   Scratch scratch;
   const SparseEntries matrix{2, 2, {{0, 0, 1 / 3.0}, {0, 1, -1e-300}, {1, 0, -1e-300}, {1, 1, 0.1 + 0.2}}};
-  const std::filesystem::path path = scratch.folder() / "k.mtx";
-  for (const bool lower_only : {false, true}) {
-    write_matrix_market(path, matrix, lower_only, "first\n9 9 9\r8 8 8");
-    EXPECT_EQ(dense(read_matrix(path)), dense(matrix));
-  }
-  EXPECT_TRUE(read_file(path, 1000).starts_with(symmetric("% first\n% 9 9 9\n% 8 8 8\n2 2 3\n")));
-  EXPECT_THROW(write_matrix_market(scratch.folder() / "none" / "k.mtx", matrix, false, ""), AnalysisError);
+  const std::vector lower{matrix.entries[0], matrix.entries[2], matrix.entries[3]};
+  const std::string header = matrix_market_header(2, 2, 3, true, "first\n9 9 9\r8 8 8");
+  EXPECT_EQ(header, symmetric("% first\n% 9 9 9\n% 8 8 8\n2 2 3\n"));
+  for (const std::string& text : {header + matrix_market_lines(lower),
+                                  matrix_market_header(2, 2, 4, false, "") + matrix_market_lines(matrix.entries)})
+    EXPECT_EQ(dense(read_matrix(scratch.write("k.mtx", text))), dense(matrix));
 }
 
 }  // namespace
