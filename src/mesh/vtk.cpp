@@ -3,7 +3,6 @@
 #include <vtkCellArray.h>
 #include <vtkCellData.h>
 #include <vtkCellType.h>
-#include <vtkCellTypes.h>
 #include <vtkDataArray.h>
 #include <vtkLogger.h>
 #include <vtkNew.h>
@@ -13,7 +12,14 @@
 #include <vtkUnsignedCharArray.h>
 #include <vtkUnstructuredGrid.h>
 #include <vtkUnstructuredGridReader.h>
+#include <vtkVersionMacros.h>
 #include <vtkXMLUnstructuredGridReader.h>
+#if VTK_MAJOR_VERSION * 100 + VTK_MINOR_VERSION >= 906
+#define STRUTT_VTK_9_6
+#include <vtkCellTypeUtilities.h>
+#else
+#include <vtkCellTypes.h>
+#endif
 
 #include <climits>
 #include <new>
@@ -27,6 +33,14 @@
 
 namespace strutt {
 namespace {
+
+#ifdef STRUTT_VTK_9_6
+using CellNames = vtkCellTypeUtilities;
+vtkDataArray* type_codes(vtkUnstructuredGrid& grid) { return grid.GetCellTypes(); }
+#else
+using CellNames = vtkCellTypes;
+vtkDataArray* type_codes(vtkUnstructuredGrid& grid) { return grid.GetCellTypesArray(); }
+#endif
 
 /// An array with more values than this numbers the cells or the points; it does not sort them.
 constexpr std::size_t most_groups_of_an_array = 1000;
@@ -99,7 +113,7 @@ CellType shape_of(int code, vtkIdType nodes, vtkIdType cell, const Where& file) 
   if (code == VTK_POLY_VERTEX && nodes == 1) shape = CellType::point;
   if (!shape) {
     reject(file, "cell {} has VTK type {} ({}) and {} points, which is not supported; use linear or quadratic cells",
-           cell, code, vtkCellTypes::GetClassNameFromTypeId(code), nodes);
+           cell, code, CellNames::GetClassNameFromTypeId(code), nodes);
   }
   if (traits(*shape).nodes != nodes) {
     reject(file, "cell {} has {} points, but a {} has {}", cell, nodes, traits(*shape).name, traits(*shape).nodes);
@@ -120,7 +134,7 @@ void add_cells(Mesh& mesh, vtkUnstructuredGrid& grid, const Where& file) {
   // VTK's own accessors trust the offsets.
   vtkDataArray& offsets = *grid.GetCells()->GetOffsetsArray();
   vtkDataArray& connectivity = *grid.GetCells()->GetConnectivityArray();
-  vtkUnsignedCharArray* const codes = grid.GetCellTypesArray();
+  vtkDataArray* const codes = type_codes(grid);
   const vtkIdType count = grid.GetCells()->GetNumberOfCells();
   if (codes == nullptr || codes->GetNumberOfValues() != count)
     reject(file, "the cells and their types differ in number");
@@ -135,7 +149,7 @@ void add_cells(Mesh& mesh, vtkUnstructuredGrid& grid, const Where& file) {
     if (first < 0 || end < first || end > static_cast<double>(connectivity.GetNumberOfTuples())) {
       reject(file, "the offset of cell {} lies outside the connectivity; the file is damaged", cell);
     }
-    const int code = codes->GetValue(cell);
+    const int code = static_cast<int>(codes->GetComponent(cell, 0));
     const CellType shape = shape_of(code, static_cast<vtkIdType>(end - first), cell, file);
     nodes.clear();
     for (int i = 0; i < traits(shape).nodes; ++i) {
