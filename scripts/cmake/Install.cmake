@@ -18,6 +18,7 @@ install(TARGETS strutt)
 install(TARGETS strutt_api EXPORT Strutt INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/strutt TYPE INCLUDE)
 install(DIRECTORY inputs meshes DESTINATION ${data_dir} PATTERN "*.out" EXCLUDE)
+install(DIRECTORY scripts/slurm DESTINATION ${data_dir} USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/strutt)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/strutt)
 
