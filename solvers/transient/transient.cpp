@@ -74,6 +74,7 @@ class Integration {
       runs.erase(ended);
     }
     log.progress(1);
+    if (const long count = stepper(0).solver().iterations()) costs_.solver += fmt::format(", {} iterations", count);
     return costs_;
   }
 

@@ -94,7 +94,7 @@ class Arguments {
   void add_deck_commands() {
     CLI::App& run = add("run", "Run a deck's analyses; PETSc options may follow --",
                         {[this](MPI_Comm comm) { run_decks(comm); }, {}});
-    CLI::App& check = add("check", "Validate a deck and print the model's size and mass",
+    CLI::App& check = add("check", "Validate a deck and print the model's size and mass and the run's cost",
                           {[this](MPI_Comm comm) { for_each_deck(comm, decks_, run_, check_deck, false); }, {}});
     CLI::App& merge = add("merge", "Join the parts that a job array has run",
                           {[this](MPI_Comm comm) {
@@ -112,6 +112,14 @@ class Arguments {
           ->allow_extra_args(false);
       command->add_flag("--strict", run_.strict, "Exit with status 3 if there is any warning");
     }
+    const auto read_ranks = [this](const std::string& text) {
+      const std::int64_t ranks = parse_integer(text).value_or(0);
+      if (ranks < 1 || ranks > 1'000'000)
+        reject({}, "--ranks needs a whole number from 1 to 1000000, not '{}'", excerpt(text));
+      run_.ranks = static_cast<int>(ranks);
+    };
+    check.add_option_function<std::string>("--ranks", read_ranks, "Estimate memory and time for this many ranks")
+        ->type_name("N");
     add_index(run, "--record", run_.record_index, "Only this record of each suite, from 0");
     for (CLI::App* command : {&run, &merge}) {
       command->add_option("-o,--output", run_.folder, "The output folder; default: <deck stem>.out");

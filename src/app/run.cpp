@@ -5,6 +5,7 @@
 #include "app/analyses.hpp"
 #include "app/audit.hpp"
 #include "app/kept_analysis.hpp"
+#include "app/large_check.hpp"
 #include "app/read_job.hpp"
 #include "app/record_parts.hpp"
 #include "base/file.hpp"
@@ -42,12 +43,23 @@ void require_positive_mass(const Job& job, const DynamicSystem& system) {
          "the mass matrix has a negative eigenvalue; check its signs, and that it is the whole matrix");
 }
 
+Session open_session(Job job, MPI_Comm comm, Log& log) {
+  SolverChoice choice = choose_solver(job, comm);
+  for (const Warning& warning : choice.warnings) log.warn(warning);  // before the memory may run out
+  return {std::move(job), comm, log, std::move(choice)};
+}
+
 /// Does all that can find bad input. What fails here on valid input fails again in its analysis, and is reported there.
 void check_job(Session& session) {
   const Job& job = session.job;
   print_model(session.log, job, session.rest().system);
   for (const Warning& warning : job.warnings) session.log.warn(warning);
-  if (job.model.matrices) require_positive_mass(job, session.rest().system);
+  print_choice(session.log, session.choice);
+  const std::optional<std::string> unchecked = failure_of(session.comm, [&] {
+    if (job.model.matrices) require_positive_mass(job, session.rest().system);
+    session.rest().cache.stiffness_fault();
+  });
+  if (unchecked) session.log.warn({"matrices_unchecked", "a mechanism or buckling may go unnoticed: " + *unchecked});
   if (const std::string& fault = session.rest().cache.stiffness_fault(); !fault.empty()) {
     if (job.model.matrices && session.rest().cache.is_indefinite()) {
       reject(job.model.where,
@@ -164,7 +176,7 @@ void with_session(MPI_Comm comm, const RunRequest& request, const std::function<
   share_cores(comm);
   supervise(comm, [&] {
     Log log = log_for(comm, request);
-    Session session(read_job(comm, request.deck, request.overrides), comm, log);
+    Session session = open_session(read_job(comm, request.deck, request.overrides), comm, log);
     check_job(session);
     work(session);
   });
@@ -185,7 +197,7 @@ std::string with_run(MPI_Comm comm, const RunRequest& request, const std::filesy
       if (const std::optional<std::string> error = strict_error(comm, log, request)) fail("{}", *error);
       return;
     }
-    Session session(std::move(job), comm, log);
+    Session session = open_session(std::move(job), comm, log);
     session.use(keeper);
     check_job(session);
     work(session);
@@ -199,6 +211,7 @@ std::string run_case(MPI_Comm comm, const RunRequest& request) {
     return "";
   }
   const Stopwatch clock;
+  UsageMeter usage;
   const std::filesystem::path folder = folder_of(request);
   std::string summary;
   const std::string finished = with_run(comm, request, folder, [&](Session& session) {
@@ -208,6 +221,7 @@ std::string run_case(MPI_Comm comm, const RunRequest& request) {
       if (request.merge) require_record_parts(session.job, folder);
       session.results = std::make_unique<Results>(session.job, request.deck, request.overrides, keeper.open_folder());
       keeper.inputs.stamp(session.results->summary);
+      summarise_choice(session.results->summary, session.choice);
     });
     start_files(session);
     keeper.modes.start_saving(session.rest().cache);
@@ -218,9 +232,11 @@ std::string run_case(MPI_Comm comm, const RunRequest& request) {
     }
     conclude_audit(session);
     if (const std::optional<std::string> error = strict_error(comm, session.log, request)) errors.push_back(*error);
+    usage.stop(comm);
     const std::optional<std::string> unwritten = failure_of(comm, [&] {
       session.write([&](Results& results) {
         if (request.annotate) request.annotate(results);
+        usage.summarise(results.summary);
         results.summary["seconds"].set(clock.seconds());
         results.finish(session.log.warnings(), errors);
         summary = results.summary.text();
@@ -229,7 +245,8 @@ std::string run_case(MPI_Comm comm, const RunRequest& request) {
     });
     if (unwritten && (errors.empty() || !errors.back().ends_with(*unwritten))) errors.push_back(*unwritten);
     if (!errors.empty()) fail("{}", join(errors, "\nerror: "));
-    session.log.say("\nDone in {:.1f} s with {} warning(s). The report is {}", clock.seconds(),
+    usage.print(session.log);
+    session.log.say("Done in {:.1f} s with {} warning(s). The report is {}", clock.seconds(),
                     session.log.warnings().size(), (folder / "report.html").string());
   });
   broadcast(comm, summary);
@@ -237,18 +254,29 @@ std::string run_case(MPI_Comm comm, const RunRequest& request) {
 }
 
 void check_case(MPI_Comm comm, const RunRequest& request) {
-  with_session(comm, request, [&](Session& session) {
+  share_cores(comm);
+  supervise(comm, [&] {
+    Log log = log_for(comm, request);
+    Job job = read_job(comm, request.deck, request.overrides);
+    const SolverChoice choice = request.ranks ? foresee_solver(job, comm, *request.ranks) : choose_solver(job, comm);
+    const auto bad_records = std::ranges::count(job.warnings, "bad_record", &Warning::code);
+    if (choice.profile.equations > most_equations_to_solve_in_check) {
+      check_without_solving(std::move(job), choice, comm, log);
+    } else {
+      Session session(std::move(job), comm, log, choice);
+      check_job(session);
+      if (const auto error = failure_of(comm, [&] { print_damping(log, leading_state(session).damping()); }))
+        log.warn({"analysis_will_fail", *error});
+      conclude_audit(session);
+      print_record_counts(log, session.job);
+    }
     // A run goes on without such a record; the deck is still not valid.
-    if (const auto count = std::ranges::count(session.job.warnings, "bad_record", &Warning::code); count > 0) {
-      reject({request.deck.string()}, "{} record file(s) of a suite cannot be read; see `bad_record` above", count);
-    }
-    if (const auto error = failure_of(comm, [&] { print_damping(session.log, leading_state(session).damping()); })) {
-      session.log.warn({"analysis_will_fail", *error});
-    }
-    conclude_audit(session);
-    print_record_counts(session.log, session.job);
-    session.log.say("The deck is valid, with {} warning(s).", session.log.warnings().size());
-    if (const std::optional<std::string> error = strict_error(comm, session.log, request)) fail("{}", *error);
+    if (bad_records > 0)
+      reject({request.deck.string()}, "{} record file(s) of a suite cannot be read; see `bad_record` above",
+             bad_records);
+    print_estimate(log, choice);
+    log.say("The deck is valid, with {} warning(s).", log.warnings().size());
+    if (const std::optional<std::string> error = strict_error(comm, log, request)) fail("{}", *error);
   });
 }
 

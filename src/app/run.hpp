@@ -33,6 +33,7 @@ struct RunRequest {
   Resume resume = Resume::no;
   std::optional<long> case_index;          ///< the one case of a sweep to run
   std::optional<long> record_index;        ///< the one record of each suite to run, and nothing else
+  std::optional<int> ranks;                ///< that a check estimates for; default: its own
   std::function<void(Results&)> annotate;  ///< adds to the results on rank 0, once the analyses are done
 };
 
@@ -41,7 +42,8 @@ struct RunRequest {
 /// end. A request to stop is an Interrupted. Collective; every rank throws the same error.
 std::string run_deck(MPI_Comm comm, const RunRequest& request);
 
-/// Makes every check of run_deck(), prints the model's size and mass, and writes nothing.
+/// Makes every check of run_deck(), but for a large model none that needs a solve. Prints the model's size and mass and
+/// the run's cost, and writes nothing.
 void check_deck(MPI_Comm comm, const RunRequest& request);
 
 /// The same two for a deck without a sweep, such as one case of it.

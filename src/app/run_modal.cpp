@@ -16,6 +16,8 @@ void run_analysis(Session& session, const Analysis& analysis, const ModalAnalysi
              "{}: {} modes were asked for, and the model has only {}, one for each independent motion with mass",
              analysis.where.text(), options.modes, rows.size())});
   }
+  const std::string method = state.system.solver.iterates() ? state.cache.mode_method() : "";
+  if (!method.empty()) session.log.say("  method: {}", method);
   print_modes(session.log, rows);
   print_damping(session.log, damping);
 
@@ -25,6 +27,7 @@ void run_analysis(Session& session, const Analysis& analysis, const ModalAnalysi
   for (std::size_t j = 0; j < rows.size(); ++j)
     shapes[j] = session.files->mesh.by_node(nodal, nodal.matrix * modes.shapes.column(j));
   output.write([&](const AnalysisOutput& first) {
+    if (!method.empty()) first.summary["timing"]["solver"].set(method);
     summarise_damping(first.summary["damping"], damping);
     if (!state.structure.prestress.empty()) first.results.body.paragraph("The stiffness includes P-delta.");
   });

@@ -7,18 +7,23 @@
 #include "assembly/rigid_motions.hpp"
 
 namespace strutt {
+namespace {
 
-State::State(const Job& job, const Numbering& numbering, Vector prestress, std::size_t modes)
+SolverPlan plan_for(const Job& job, const Numbering& numbering, const SolverChoice& choice) {
+  SolverPlan plan{choice.method, job.solver.tolerance, job.solver.iterations};
+  if (plan.iterates() && !job.model.matrices) plan.rigid_motions = std::make_shared<Block>(rigid_motions(numbering));
+  return plan;
+}
+
+}  // namespace
+
+State::State(const Job& job, const Numbering& numbering, SolverPlan plan, Vector prestress, std::size_t modes)
     : structure{numbering, job.probes, std::move(prestress)},
       system(assemble_or_reuse(job, structure)),
       cache(system),
       spec_(job.damping),
       modes_(modes) {
-  system.solver = {SolverPlan::Method::substructures, job.solver.tolerance, job.solver.iterations};
-  if (job.solver.type == SolverSpec::Type::mumps) system.solver.method = SolverPlan::Method::mumps;
-  if (job.solver.type != SolverSpec::Type::iterative || petsc_options_choose_solver()) return;
-  system.solver.method = SolverPlan::Method::iterative;
-  if (!job.model.matrices) system.solver.rigid_motions = std::make_shared<Block>(rigid_motions(numbering));
+  system.solver = std::move(plan);
 }
 
 const Damping& State::damping() {
@@ -29,13 +34,16 @@ const Damping& State::damping() {
   return *damping_;
 }
 
-Session::Session(Job whole_job, MPI_Comm communicator, Log& the_log)
-    : whole(may_split_records(whole_job, communicator) ? std::optional(whole_job) : std::nullopt),
+Session::Session(Job whole_job, MPI_Comm communicator, Log& the_log, SolverChoice solver_choice)
+    : choice(std::move(solver_choice)),
+      whole(may_split_records(whole_job, size_of(communicator), choice.fits_on_each_rank) ? std::optional(whole_job)
+                                                                                          : std::nullopt),
       job(divide(std::move(whole_job), communicator)),
       comm(communicator),
       log(the_log),
       numbering(job.model, job.kinematics, comm),
-      rest_(std::make_unique<State>(job, numbering, Vector(), modes_wanted(nullptr))) {}
+      rest_(
+          std::make_unique<State>(job, numbering, plan_for(job, numbering, choice), Vector(), modes_wanted(nullptr))) {}
 
 void Session::use(Keeper& the_keeper) {
   keeper = &the_keeper;
@@ -67,8 +75,8 @@ State& Session::state_of(const Analysis& analysis) {
     const Load& load = std::get<StaticAnalysis>(source->options).load;
     const StaticResult first_order = solve_static(rest().cache, load_excitation(rest().structure, {}, load));
     rest().cache.release_factors();
-    state =
-        std::make_unique<State>(job, numbering, numbering.held_values(first_order.displacement), modes_wanted(source));
+    state = std::make_unique<State>(job, numbering, rest().system.solver,
+                                    numbering.held_values(first_order.displacement), modes_wanted(source));
     if (keeper != nullptr) keeper->modes.attach(state->cache, source->name);
   }
   return *state;

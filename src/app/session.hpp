@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "app/solver_choice.hpp"
 #include "assembly/excitations.hpp"
 #include "base/log.hpp"
 #include "output/field_output.hpp"
@@ -19,7 +20,7 @@ class Keeper;
 class State {
  public:
   /// `modes` is how many the analyses will ask for, so that one eigensolution serves them all.
-  State(const Job& job, const Numbering& numbering, Vector prestress, std::size_t modes);
+  State(const Job& job, const Numbering& numbering, SolverPlan plan, Vector prestress, std::size_t modes);
 
   /// Fitted to this state's modes when first asked for.
   const Damping& damping();
@@ -38,7 +39,7 @@ class State {
 class Session {
  public:
   /// Every rank passes the same whole job.
-  Session(Job whole_job, MPI_Comm comm, Log& log);
+  Session(Job whole_job, MPI_Comm comm, Log& log, SolverChoice solver_choice);
 
   /// From now on, modes are kept and recalled through this, which must outlive the session.
   void use(Keeper& the_keeper);
@@ -54,6 +55,7 @@ class Session {
   /// Runs a writer on rank 0, and shares its error.
   void write(const std::function<void(Results&)>& writer) const;
 
+  const SolverChoice choice;
   /// Only on several ranks, where a suite may split its records over them.
   const std::optional<Job> whole;
   const Job job;  ///< this rank's piece

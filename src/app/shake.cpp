@@ -48,7 +48,7 @@ class Campaign {
     TransientAnalysis whole_options;
     std::unique_ptr<Shaker> own;
     together(session_.comm, [&] {
-      alone = std::make_unique<Session>(*session_.whole, MPI_COMM_SELF, session_.log);
+      alone = std::make_unique<Session>(*session_.whole, MPI_COMM_SELF, session_.log, session_.choice.alone());
       alone->use(*session_.keeper);
       const Analysis& analysis = alone->job.analyses[&shaker_.analysis - session_.job.analyses.data()];
       whole_options = std::get<TransientAnalysis>(analysis.options);

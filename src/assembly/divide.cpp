@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "assembly/numbering.hpp"
-#include "linalg/partition.hpp"
 #include "model/piece.hpp"
 
 namespace strutt {
@@ -50,18 +49,15 @@ void for_each_coupling(const Model& model, const Kinematics& kinematics, const s
 
 /// The rank of each node that has equations.
 std::vector<int> owners_of_equations(const Job& job, const std::vector<Index>& by_id, MPI_Comm comm) {
-  std::vector<int> weights;
-  std::vector<std::int32_t> vertex_of(by_id.size(), -1);
-  for (const Index node : by_id) {
-    const int free = free_dofs(job.kinematics, node);
-    if (free == 0) continue;
-    vertex_of[node] = static_cast<std::int32_t>(weights.size());
-    weights.push_back(free);
-  }
-  const std::vector<int> ranks = partition(
-      comm, weights, [&](const CliqueSink& sink) { for_each_coupling(job.model, job.kinematics, vertex_of, sink); });
   std::vector<int> owners(by_id.size(), no_rank);
-  for (const Index node : by_id) owners[node] = vertex_of[node] < 0 ? no_rank : ranks[vertex_of[node]];
+  on_first_rank(comm, [&] {
+    const std::vector<int> ranks = size_of(comm) > 1 ? partition(node_graph(job), size_of(comm)) : std::vector<int>();
+    std::size_t vertex = 0;
+    for (const Index node : by_id) {
+      if (free_dofs(job.kinematics, node) > 0) owners[node] = ranks.empty() ? 0 : ranks[vertex++];
+    }
+  });
+  MPI_Bcast(owners.data(), static_cast<int>(owners.size()), MPI_INT, 0, comm);
   return owners;
 }
 
@@ -124,10 +120,17 @@ Job divide(Job job, MPI_Comm comm) {
   return job;
 }
 
-std::int64_t equation_count(const Job& job) {
-  std::int64_t count = 0;
-  for (Index node = 0; node < job.model.mesh.node_count(); ++node) count += free_dofs(job.kinematics, node);
-  return count;
+Graph node_graph(const Job& job) {
+  std::vector<int> weights;
+  std::vector<std::int32_t> vertex_of(job.model.mesh.node_count(), -1);
+  for (const Index node : nodes_by_id(job.model.mesh)) {
+    const int free = free_dofs(job.kinematics, node);
+    if (free == 0) continue;
+    vertex_of[node] = static_cast<std::int32_t>(weights.size());
+    weights.push_back(free);
+  }
+  return {std::move(weights),
+          [&](const CliqueSink& sink) { for_each_coupling(job.model, job.kinematics, vertex_of, sink); }};
 }
 
 }  // namespace strutt

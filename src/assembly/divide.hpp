@@ -2,6 +2,7 @@
 
 #include <mpi.h>
 
+#include "linalg/partition.hpp"
 #include "model/job.hpp"
 
 namespace strutt {
@@ -10,7 +11,7 @@ namespace strutt {
 /// id. Every rank passes the same whole job, and gets its own piece of it, with Model::share filled in. Collective.
 Job divide(Job job, MPI_Comm comm);
 
-/// The free DOFs of a whole job.
-std::int64_t equation_count(const Job& job);
+/// Of a whole job's nodes that have equations, by ascending id.
+Graph node_graph(const Job& job);
 
 }  // namespace strutt

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <limits>
 #include <new>
 #include <numeric>
 
@@ -13,7 +14,7 @@
 
 namespace strutt {
 
-struct BorderedCholesky::Cholmod {
+struct Cholmod {
   cholmod_common common{};
   cholmod_factor* factor = nullptr;
 
@@ -33,8 +34,8 @@ struct BorderedCholesky::Cholmod {
     if (common.status < CHOLMOD_OK) fail("CHOLMOD failed with status {}", common.status);
   }
 
-  /// A fill-reducing order: the better of minimum degree and nested dissection.
-  static std::vector<std::int64_t> order_of(cholmod_sparse graph) {
+  /// An array of the symbolic factor, in a fill-reducing order: the better of minimum degree and nested dissection.
+  static std::vector<std::int64_t> analysed(cholmod_sparse graph, void* cholmod_factor::*array) {
     Cholmod trial;
     trial.common.nmethods = 2;
     trial.common.method[0].ordering = CHOLMOD_AMD;
@@ -42,8 +43,8 @@ struct BorderedCholesky::Cholmod {
     trial.common.supernodal = CHOLMOD_SIMPLICIAL;
     trial.factor = cholmod_l_analyze(&graph, &trial.common);
     trial.check();
-    const auto* order = static_cast<const std::int64_t*>(trial.factor->Perm);
-    return {order, order + graph.ncol};
+    const auto* values = static_cast<const std::int64_t*>(trial.factor->*array);
+    return {values, values + graph.ncol};
   }
 };
 
@@ -105,15 +106,21 @@ class WithoutOpenMp {
 
 }  // namespace
 
+std::vector<std::int64_t> factor_column_counts(UpperTriangle& pattern) {
+  return Cholmod::analysed(view_of(pattern), &cholmod_factor::ColCount);
+}
+
 BorderedCholesky::BorderedCholesky(UpperTriangle matrix, std::span<const std::int64_t> nodes)
     : cholmod_(std::make_unique<Cholmod>()), interior_(nodes.size()) {
   if (nodes.empty()) return;
+  // The factor's entries are counted in 64 bits, and its rows in 32, which every solve reads.
+  if (matrix.size() > std::numeric_limits<std::int32_t>::max()) fail("a rank has too many equations; use more ranks");
   std::vector<std::int64_t> run_starts;
   for (std::size_t i = 0; i <= interior_; ++i) {
     if (i == 0 || i == interior_ || nodes[i] != nodes[i - 1]) run_starts.push_back(static_cast<std::int64_t>(i));
   }
   UpperTriangle graph = graph_of_runs(matrix, run_starts);
-  for (const std::int64_t run : Cholmod::order_of(view_of(graph))) {
+  for (const std::int64_t run : Cholmod::analysed(view_of(graph), &cholmod_factor::Perm)) {
     for (std::int64_t i = run_starts[run]; i < run_starts[run + 1]; ++i) order_.push_back(i);
   }
   order_.resize(matrix.size());
@@ -147,7 +154,9 @@ BorderedCholesky::BorderedCholesky(UpperTriangle matrix, std::span<const std::in
   const auto* row_starts = static_cast<const std::int64_t*>(l.pi);
   const auto* value_starts = static_cast<const std::int64_t*>(l.px);
   const auto* rows = static_cast<const std::int64_t*>(l.s);
-  rows_.assign(rows, rows + row_starts[l.nsuper]);
+  rows_.resize(row_starts[l.nsuper]);
+  std::transform(rows, rows + rows_.size(), rows_.begin(),
+                 [](std::int64_t row) { return static_cast<std::int32_t>(row); });
   const auto interior = static_cast<std::int64_t>(interior_);
   for (std::size_t s = 0; s < l.nsuper && columns[s] < interior; ++s) {
     panels_.push_back({static_cast<const double*>(l.x) + value_starts[s], rows_.data() + row_starts[s],

@@ -10,6 +10,8 @@
 
 namespace strutt {
 
+struct Cholmod;
+
 /// A symmetric matrix on one rank, as the upper triangle by columns.
 struct UpperTriangle {
   std::vector<std::int64_t> starts{0};
@@ -18,6 +20,9 @@ struct UpperTriangle {
 
   [[nodiscard]] std::size_t size() const { return starts.size() - 1; }
 };
+
+/// The entries in each column of the factor of a matrix with this pattern, in a fill-reducing order.
+std::vector<std::int64_t> factor_column_counts(UpperTriangle& pattern);
 
 /// CHOLMOD's supernodal factor of a matrix whose last equations are a boundary that keeps its place.
 class BorderedCholesky {
@@ -39,7 +44,6 @@ class BorderedCholesky {
   [[nodiscard]] Block boundary_complement() const;
 
  private:
-  struct Cholmod;
   std::unique_ptr<Cholmod> cholmod_;
   std::size_t interior_;
   std::vector<std::int64_t> order_;

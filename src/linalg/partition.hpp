@@ -1,20 +1,42 @@
 #pragma once
 
-#include <mpi.h>
-
 #include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
 
+/// The graph of a whole model's nodes, which one rank makes and cuts. Nothing here communicates.
 namespace strutt {
 
 /// Takes vertices that are all coupled to each other.
 using CliqueSink = std::function<void(std::span<const std::int32_t>)>;
 
-/// The rank of every vertex, by PT-Scotch: equal weights, few edges cut. Every rank passes the same weights and
-/// cliques, and keeps the edges of one slice. Collective.
-std::vector<int> partition(MPI_Comm comm, std::span<const int> weights,
-                           const std::function<void(const CliqueSink&)>& for_each_clique);
+struct Graph {
+  Graph(std::vector<int> vertex_weights, const std::function<void(const CliqueSink&)>& for_each_clique);
+
+  [[nodiscard]] std::size_t size() const { return weights.size(); }
+  /// Ascending, without the vertex itself.
+  [[nodiscard]] std::span<const std::int32_t> neighbours_of(std::size_t vertex) const {
+    return std::span(edges).subspan(starts[vertex], starts[vertex + 1] - starts[vertex]);
+  }
+
+  std::vector<int> weights;  ///< the equations of each vertex
+  std::vector<std::int64_t> starts{0};
+  std::vector<std::int32_t> edges;
+};
+
+/// The part of every vertex, by Scotch: equal weights, few edges cut. The same graph always gives the same parts.
+std::vector<int> partition(const Graph& graph, int parts);
+
+/// The weight of the vertices with a neighbour in a higher part: the substructures' interface equations.
+std::int64_t interface_weight(const Graph& graph, std::span<const int> part_of);
+
+struct FactorSize {
+  double entries = 0;
+  double operations = 0;
+};
+
+/// Of the Cholesky factor of a matrix with this graph, by CHOLMOD's ordering and symbolic analysis.
+FactorSize factor_size(const Graph& graph);
 
 }  // namespace strutt

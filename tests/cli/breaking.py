@@ -13,7 +13,7 @@ from conftest import ENVIRONMENT, PROGRAM, Run
 
 CHECKPOINTS = "checkpoint.d"
 # What describes the sitting, and not the results.
-INCIDENTAL = {"seconds", "timing", "resources", "reused", "overrides"}
+INCIDENTAL = {"seconds", "timing", "resources", "solver", "reused", "overrides"}
 BY_RANKS = {"ranks", "solver", "residual", "error", "imbalance"}
 
 
