@@ -7,7 +7,8 @@ import pytest
 from textbook import close, datasets
 
 # A steel bar of four bricks, with a face at its end. The numbers have gaps and do not ascend.
-NODES = {100 - 3 * (4 * i + k): (i, y, z) for i in range(5) for k, (y, z) in enumerate([(0, 0), (1, 0), (1, 1), (0, 1)])}
+NODES = {100 - 3 * (4 * i + k): (i, y, z)
+         for i in range(5) for k, (y, z) in enumerate([(0, 0), (1, 0), (1, 1), (0, 1)])}
 IDS = list(NODES)
 SOURCE = "\n".join([
     "*NODE", *(f"{n}, {x}, {y}, {z}" for n, (x, y, z) in NODES.items()),
@@ -49,9 +50,10 @@ def test_it_is_described_like_its_source(strutt, native):
 def test_a_file_written_from_the_manual_is_read(strutt):
     with h5py.File(strutt.folder / "line.h5", "w") as file:
         file.attrs.update({"content": "strutt mesh", "format": 1, "names_ignore_case": 0})
-        file.update({"nodes/id": [7, 9], "nodes/coordinates": [[0, 0, 0], [2, 0, 0]], "cells/id": [1], "cells/type": [3],
-                     "cells/derived": [0], "cells/nodes": [0, 1], "groups/names": "rod\nfoot",
-                     "groups/cell_count": [1, 0], "groups/cells": [0], "groups/node_count": [0, 1], "groups/nodes": [0]})
+        file.update({"nodes/id": [7, 9], "nodes/coordinates": [[0, 0, 0], [2, 0, 0]], "cells/id": [1],
+                     "cells/type": [3], "cells/derived": [0], "cells/nodes": [0, 1], "groups/names": "rod\nfoot",
+                     "groups/cell_count": [1, 0], "groups/cells": [0], "groups/node_count": [0, 1],
+                     "groups/nodes": [0]})
     run = strutt.run({"mesh": {"file": "line.h5"}, "dofs": ["ux"], "materials": {"m": {"E": 100, "nu": 0}},
                       "elements": [{"type": "truss", "group": "rod", "material": "m", "area": 3}],
                       "supports": [{"at": "foot", "fix": "all"}],
