@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cerrno>
+#include <cstring>
 #include <functional>
 #include <numeric>
 
@@ -70,9 +72,13 @@ bool all_reach(MPI_Comm comm, const std::string& path) {
 }
 
 void write_own_rows(hid_t file, const std::string& path, const SlicedDataset& dataset) {
+  errno = 0;
   const auto check = [&](auto result) {
-    if (result < 0) fail("cannot write '{}': {}: {}", path, dataset.name, hdf5::library_reason());
-    return result;
+    if (result >= 0) return result;
+    // MPI's words for these do not name the cause.
+    const int error = errno;
+    const bool no_room = error == ENOSPC || error == EDQUOT || error == EFBIG;
+    fail("cannot write '{}': {}: {}", path, dataset.name, no_room ? std::strerror(error) : hdf5::library_reason());
   };
   const hdf5::Handle transfer(check(H5Pcreate(H5P_DATASET_XFER)));
   check(H5Pset_dxpl_mpio(transfer, H5FD_MPIO_COLLECTIVE));
