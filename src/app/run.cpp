@@ -99,8 +99,7 @@ void start_files(Session& session) {
   session.files = std::make_unique<FieldFiles>(session.job, session.comm, session.results.get());
   if (!session.files->in_parallel())
     session.log.say("The ranks cannot open results.h5 together, so the first rank writes every field.");
-  const Svg picture = session.job.model.matrices ? Svg() : session.files->mesh.picture();
-  session.write([&](Results& results) { write_model(results, session.rest().system, picture); });
+  write_model(*session.files, session.rest().system);
 }
 
 void write_damping(Session& session) {

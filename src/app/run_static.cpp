@@ -1,4 +1,5 @@
 #include "app/analyses.hpp"
+#include "output/input_tables.hpp"
 #include "output/static_output.hpp"
 #include "output/storey_output.hpp"
 
@@ -15,6 +16,10 @@ void run_analysis(Session& session, const Analysis& analysis, const StaticAnalys
   const FieldMap nodal = nodal_field(session.numbering, dofs_per_node);
   const Slice<double> displacement = session.files->mesh.by_node(nodal, nodal.matrix * result.displacement);
   const FieldOutput output = FieldOutput::open(*session.files, analysis);
+  const html::Table loads = load_table(session.job.model, session.state_of(analysis).system, options.load);
+  output.write([&](const AnalysisOutput& first) {
+    if (!loads.rows.empty()) first.results.body.table(loads);
+  });
   write_static(output, result.probes, displacement, watch.stations, element_results, session.log);
   output.write([&](const AnalysisOutput& first) { write_storeys(first, result.probes); });
 }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "output/input_tables.hpp"
 
 namespace strutt {
 namespace {
@@ -40,6 +41,19 @@ std::string properties_of(const Element& element) {
   return std::get<Solid>(element).incompatible_modes ? "" : "full integration";
 }
 
+std::string added_mass_of(const Element& element) {
+  const auto text = [](double mass, const char* per) {
+    return mass > 0 ? fmt::format("; added mass {} per {}", significant(mass), per) : "";
+  };
+  return std::visit(
+      [&](const auto& kind) -> std::string {
+        if constexpr (requires { kind.mass_per_length; }) return text(kind.mass_per_length, "length");
+        if constexpr (requires { kind.mass_per_area; }) return text(kind.mass_per_area, "area");
+        return "";
+      },
+      element);
+}
+
 void write_element_tables(Results& results) {
   const Model& model = results.job.model;
   if (model.elements.empty()) return;
@@ -55,8 +69,8 @@ void write_element_tables(Results& results) {
                                     {"Density", model.units ? units.mass() + "/" + units.length + "³" : ""}}};
   for (std::size_t i = 0; i < model.elements.size(); ++i) {
     const ElementSet& set = model.elements[i];
-    elements.rows.push_back(
-        {{set.group, set.type, std::to_string(model.share.set_sizes[i]), set.material, properties_of(set.element)}});
+    elements.rows.push_back({{set.group, set.type, std::to_string(model.share.set_sizes[i]), set.material,
+                              properties_of(set.element) + added_mass_of(set.element)}});
     const Material& material =
         std::visit([](const auto& kind) -> const Material& { return kind.material; }, set.element);
     if (std::ranges::any_of(materials.rows, [&](const html::Row& row) { return row.cells[0] == set.material; }))
@@ -117,6 +131,41 @@ std::string link_counts(const Model& model) {
   return parts.empty() ? "none" : join(parts, ", ");
 }
 
+void report_model(Results& results, const DynamicSystem& system, const Svg& picture, const html::Table& masses) {
+  const Model& model = results.job.model;
+  results.summary["ranks"].set(size_of(system.comm()));
+  const Json summary = results.summary["model"];
+  summary["nodes"].set(model.matrices ? 0 : model.share.node_count);
+  summary["elements"].set(model.share.element_count);
+  summary["links"].set(model.links.size());
+  summary["equations"].set(system.layout.total);
+  summary["total_mass"].set(total_mass(system));
+  if (!model.matrices) summary["centre_of_mass"].set(system.centre_of_mass);
+
+  results.headlines.push_back({"Equations", decimals(static_cast<double>(system.layout.total), 0), "", ""});
+  if (const double mass = std::ranges::max(total_mass(system)); mass > 0)
+    results.headlines.push_back({"Total mass", significant(mass), mass_unit(model), ""});
+  html::Document& report = results.body;
+  report.section("Model");
+  std::vector<html::Fact> facts{
+      {"Units", model.units ? fmt::format("{}, {}, s, {}", model.units->length, model.units->force, model.units->mass())
+                            : "not stated"},
+      {"Equations", std::to_string(system.layout.total)},
+      {with_unit("Total mass in x, y, z", mass_unit(model)), triple(total_mass(system))}};
+  if (model.matrices) return report.facts(facts);
+  facts.insert(facts.end(), {{with_unit("Centre of mass", results.units.length),
+                              triple(system.centre_of_mass, 1e-9 * model.share.size)},
+                             {"Nodes", std::to_string(model.share.node_count)},
+                             {"Mass matrix", model.mass_kind == MassKind::lumped ? "lumped" : "consistent"},
+                             {"Constraints", std::to_string(model.constraints.size())},
+                             {"Links", link_counts(model)}});
+  report.facts(facts);
+  report.figure({picture, "The model, with its supports marked."});
+  write_element_tables(results);
+  if (!masses.rows.empty()) report.table(masses);
+  write_link_table(results);
+}
+
 }  // namespace
 
 std::string record_facts(const Record& record) {
@@ -161,38 +210,10 @@ void print_model(Log& log, const Job& job, const DynamicSystem& system) {
   }
 }
 
-void write_model(Results& results, const DynamicSystem& system, const Svg& picture) {
-  const Model& model = results.job.model;
-  results.summary["ranks"].set(size_of(system.comm()));
-  const Json summary = results.summary["model"];
-  summary["nodes"].set(model.matrices ? 0 : model.share.node_count);
-  summary["elements"].set(model.share.element_count);
-  summary["links"].set(model.links.size());
-  summary["equations"].set(system.layout.total);
-  summary["total_mass"].set(total_mass(system));
-  if (!model.matrices) summary["centre_of_mass"].set(system.centre_of_mass);
-
-  results.headlines.push_back({"Equations", decimals(static_cast<double>(system.layout.total), 0), "", ""});
-  if (const double mass = std::ranges::max(total_mass(system)); mass > 0)
-    results.headlines.push_back({"Total mass", significant(mass), mass_unit(model), ""});
-  html::Document& report = results.body;
-  report.section("Model");
-  std::vector<html::Fact> facts{
-      {"Units", model.units ? fmt::format("{}, {}, s, {}", model.units->length, model.units->force, model.units->mass())
-                            : "not stated"},
-      {"Equations", std::to_string(system.layout.total)},
-      {with_unit("Total mass in x, y, z", mass_unit(model)), triple(total_mass(system))}};
-  if (model.matrices) return report.facts(facts);
-  facts.insert(facts.end(), {{with_unit("Centre of mass", results.units.length),
-                              triple(system.centre_of_mass, 1e-9 * model.share.size)},
-                             {"Nodes", std::to_string(model.share.node_count)},
-                             {"Mass matrix", model.mass_kind == MassKind::lumped ? "lumped" : "consistent"},
-                             {"Constraints", std::to_string(model.constraints.size())},
-                             {"Links", link_counts(model)}});
-  report.facts(facts);
-  report.figure({picture, "The model, with its supports marked."});
-  write_element_tables(results);
-  write_link_table(results);
+void write_model(const FieldFiles& files, const DynamicSystem& system) {
+  const Svg picture = files.job.model.matrices ? Svg() : files.mesh.picture();
+  const html::Table masses = mass_table(files.job, files.comm);
+  on_first_rank(files.comm, [&] { report_model(*files.results, system, picture, masses); });
 }
 
 }  // namespace strutt

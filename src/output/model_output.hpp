@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/log.hpp"
-#include "output/results.hpp"
+#include "output/field_output.hpp"
 #include "system/system.hpp"
 
 namespace strutt {
@@ -12,6 +12,7 @@ void print_model(Log& log, const Job& job, const DynamicSystem& system);
 /// "5372 samples at 0.01 s, in g; PGA 0.2808 g at 2.18 s".
 std::string record_facts(const Record& record);
 
-void write_model(Results& results, const DynamicSystem& system, const Svg& picture);
+/// Collective.
+void write_model(const FieldFiles& files, const DynamicSystem& system);
 
 }  // namespace strutt

@@ -9,7 +9,8 @@ import pytest
 from conftest import ENVIRONMENT, PROGRAM, Run
 from scipy.io import mmread, mmwrite
 from scipy.sparse import diags
-from textbook import STEEL, A, E, building, chain, close, datasets, force, gravity, member, probe, record, static
+from textbook import (DENSITY, STEEL, A, E, building, chain, close, datasets, force, gravity, member, probe, record,
+                      static)
 
 ROUND_OFF = ("imbalance", "residual", "velocity/0")
 
@@ -36,9 +37,9 @@ def contents(run, name):
     if path.suffix == ".html":
         page = path.read_text()
         pictures = re.findall(r"<svg[^>]*The (?:deformed )?model.*?</svg>", page, re.DOTALL)
-        assert pictures
-        return {"at rest": pictures[0], "pictures": str(len(pictures)),
-                "tables": re.findall(r"<caption>(?:Largest|Elements|Links|Loads|Added).*?</table>", page, re.DOTALL)}
+        tables = re.findall(r'"caption"[^>]*>(?:Largest|Elements|Links|Loads|Added).*?</table>', page, re.DOTALL)
+        assert pictures and tables
+        return {"at rest": pictures[0], "pictures": str(len(pictures)), "tables": tables}
     readers = {".csv": lambda: run.table(name), ".vtu": lambda: vtu_arrays(path),
                ".mtx": lambda: {"matrix": mmread(path).toarray()}}
     return readers.get(path.suffix, lambda: {"text": path.read_text()})()
@@ -109,6 +110,27 @@ def test_every_file_is_the_same_on_any_number_of_ranks(strutt, model, ranks):
         assert_same_files(parallel, serial)
 
 
+def test_the_report_adds_up_loads_and_masses(strutt):
+    deck = member(4, 4, mass_per_length=20) | {
+        "masses": [{"at": [2, 3, 4], "mass": 50}, {"at": "tip", "mass": [1, 2, 3], "rotary": [0, 0, 7]}],
+        "analyses": [static(force("tip", "uy", 30), force([2, 3], "rx", -4), gravity() | {"acceleration": [0, 0, -10]},
+                            {"type": "line", "group": "span", "dof": "uz", "value": -25})]}
+    page = (strutt.run(deck, ranks=2).folder / "report.html").read_text()
+
+    def rows(caption):
+        table = re.search(f">{caption}</td>.*?</table>", page, re.DOTALL)[0].replace("−", "-")
+        found = [re.findall(r"<td[^>]*>(.*?)</td>", row) for row in table.split("<tr")[2:]]
+        return [row[0] for row in found], [[float(cell or "nan") for cell in row[1:]] for row in found]
+
+    weight = 10 * (4 * (A * DENSITY + 20) + 153)
+    assert rows("Loads") == (["At nodes", "Distributed on all (beam)", "Gravity on all mass", "Total"],
+                             [[30, 0, -8], [0, -100, 0], [0, -weight, 0], [30, -100 - weight, -8]])
+    lines, masses = rows("Added masses")
+    assert "mass: 50" in (strutt.folder / "deck.yaml").read_text().splitlines()[int(lines[0].split(":")[1])]
+    np.testing.assert_array_equal(masses, [[3, 150, 150, 150, 0], [1, 1, 2, 3, 7], [np.nan, 151, 152, 153, 7]])
+    assert "added mass 20.00 per length" in page
+
+
 def test_records_run_and_merged_on_other_rank_counts(strutt):
     deck = mixed(strutt) | {"audit": {"enabled": False}}
     deck["analyses"] = deck["analyses"][-1:]
@@ -155,7 +177,7 @@ def test_a_model_of_matrices(strutt):
 def launch(strutt, *commands, environment=None):
     """Starts each shell command as one rank."""
     words = [word for command in commands for word in (":", "-n", "1", "bash", "-c", command)][1:]
-    done = subprocess.run(["mpirun", "--oversubscribe", *words], cwd=strutt.folder, timeout=120, text=True,
+    done = subprocess.run(["mpirun", "--oversubscribe", *words], cwd=strutt.folder, timeout=60, text=True,
                           env=ENVIRONMENT | (environment or {}), stdin=subprocess.DEVNULL, capture_output=True)
     return Run(done.returncode, done.stdout, done.stderr, strutt.folder / "out")
 
