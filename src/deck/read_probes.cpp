@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "deck/ground_links.hpp"
 #include "deck/readers.hpp"
 
 namespace strutt::deck {
@@ -113,12 +114,7 @@ class ProbeReader {
   }
 
   void require_grounded() const {
-    std::vector<DofSet> held(mesh_.node_count());
-    for (const Link& link : model_.links) {
-      for (std::size_t axis = 0; axis < link.axes.size() && link.first == ground; ++axis) {
-        for (const WeightedSlot& term : stretch_terms(link, axis)) held[link.second].set(dof_of(term.slot));
-      }
-    }
+    const std::vector<DofSet> held = dofs_linked_to_ground(model_);
     for (const Index node : spec_.nodes) {
       const NodeValues motion = rigid_motion(spec_.dof, spec_.about, mesh_.point(node));
       for (int dof = 0; dof < dofs_per_node; ++dof) {

@@ -5,6 +5,7 @@
 #include "base/file.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "deck/ground_links.hpp"
 #include "deck/readers.hpp"
 #include "signals/record_lists.hpp"
 
@@ -206,12 +207,7 @@ class SuiteReader {
 
 std::vector<SupportMotion> support_motions_of(const Node& list, Job& job) {
   const Model& model = job.model;
-  std::vector<DofSet> linked(model.mesh.node_count());
-  for (const Link& link : model.links) {
-    for (std::size_t axis = 0; axis < link.axes.size() && link.first == ground; ++axis) {
-      for (const WeightedSlot& term : stretch_terms(link, axis)) linked[link.second].set(dof_of(term.slot));
-    }
-  }
+  const std::vector<DofSet> linked = dofs_linked_to_ground(model);
   std::vector<SupportMotion> motions;
   std::map<Slot, long> lines;
   for (const Node& entry : list.items) {
