@@ -36,7 +36,8 @@ Keys suite_keys(const Spec& ground) {
                  reading_keys(),
              "Files whose names agree up to the first underscore are one record, in the order of their names. With one "
              "direction, each "
-             "file is a record. A name that ends in UP, DWN, DOWN, UD, VER, VRT, -V or -Z is a vertical component.");
+             "file is a record. A name that ends in UP, DWN, DOWN, UD, VER, VRT, -V, -V1, -Z, HNZ, HLZ or HHZ is a "
+             "vertical component.");
   const Spec search =
       object("PEER search", {required("file", path(), "The _SearchResults.csv of a download, beside its records."),
                              directions, optional("scaled", boolean(), "Applies the search's scale factors.", "true")});

@@ -31,8 +31,9 @@ std::vector<std::string> fields_of(std::string_view line, char separator) {
 
 bool is_vertical(const fs::path& file) {
   const std::string stem = lower(file.stem().string());
-  return std::ranges::any_of(std::array{"up", "dwn", "down", "ud", "ver", "vrt", "-v", "-z"},
-                             [&](std::string_view end) { return stem.ends_with(end); });
+  return std::ranges::any_of(
+      std::array{"up", "dwn", "down", "ud", "ver", "vrt", "-v", "-v1", "-z", "hnz", "hlz", "hhz"},
+      [&](std::string_view end) { return stem.ends_with(end); });
 }
 
 /// The final velocity and displacement, for a unit step between samples.
