@@ -33,6 +33,13 @@ void speed_up_lone_start() {
 /// would share, and which a killed run could leave locked.
 void prefer_romio() { setenv("OMPI_MCA_io_ompio_priority", "1", 0); }
 
+/// Ranks that are all on one machine need no network either, and the search for one takes 0.2 s.
+void speed_up_local_start() {
+  const char* const all = std::getenv("OMPI_COMM_WORLD_SIZE");
+  const char* const here = std::getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+  if (all != nullptr && here != nullptr && std::string_view(all) == here) setenv("OMPI_MCA_pml", "ob1", 0);
+}
+
 /// Calls a `void f(int)` of whichever BLAS or OpenMP library is loaded, if one has it.
 void call_if_loaded(const char* name, int value) {
   if (void* symbol = dlsym(RTLD_DEFAULT, name)) reinterpret_cast<void (*)(int)>(symbol)(value);
@@ -52,6 +59,7 @@ Runtime::Runtime(const std::vector<std::string>& petsc_options) : arguments_{"st
   MPI_Initialized(&mpi_is_running);
   if (mpi_is_running == 0) {
     speed_up_lone_start();
+    speed_up_local_start();
     prefer_romio();
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);  // PT-Scotch 7 communicates from threads
