@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "solvers/modal/lumped.hpp"
 
 namespace strutt {
 namespace {
@@ -74,10 +75,7 @@ std::optional<Vector> Inertia::relax_lumped(const Vector& force) {
   const MPI_Comm comm = system_.comm();
   Vector scale = resistance_.diagonal();
   if (!lumped_) {
-    bool suits = true;
-    system_.mass.for_each([&](std::size_t row, std::int64_t column, double /*value*/) {
-      suits = suits && column == system_.layout.first + static_cast<std::int64_t>(row);
-    });
+    bool suits = is_lumped(system_.layout, system_.mass);
     for (std::size_t i = 0; i < scale.size(); ++i)
       suits = suits && (diagonal_[i] > 0 || (diagonal_[i] == 0 && scale[i] > 0));
     lumped_ = !any_over(comm, !suits);

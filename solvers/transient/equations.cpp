@@ -1,20 +1,38 @@
 #include "solvers/transient/equations.hpp"
 
+#include <algorithm>
+#include <numeric>
+
+#include "solvers/modal/lumped.hpp"
+
 namespace strutt {
 namespace {
 
-Term term_of(const Matrix& matrix) {
-  return {.multiply = [matrix](std::span<const double> x, std::span<double> y) { matrix.multiply(x, y); }};
+/// A matrix in a basis is full, and a dense product is then several times faster than a sparse one.
+std::optional<Block> dense_copy(const Layout& layout, const Matrix& matrix) {
+  constexpr std::size_t largest = 2000;
+  const std::size_t size = layout.size();
+  if (size_of(layout.comm) > 1 || size > largest) return std::nullopt;
+  std::size_t entries = 0;
+  matrix.for_each([&](std::size_t /*row*/, std::int64_t /*column*/, double /*value*/) { ++entries; });
+  if (2 * entries < size * size) return std::nullopt;
+  Block dense(size, size);
+  matrix.for_each([&](std::size_t row, std::int64_t column, double value) { dense(row, column) = value; });
+  return dense;
 }
 
-/// A lumped mass needs no sparse product.
-Term mass_term(const Layout& layout, const Matrix& mass) {
-  bool coupled = false;
-  mass.for_each([&](std::size_t row, std::int64_t column, double /*value*/) {
-    coupled = coupled || column != layout.first + static_cast<std::int64_t>(row);
-  });
-  if (any_over(layout.comm, coupled)) return term_of(mass);
-  return {.multiply = [diagonal = mass.diagonal()](std::span<const double> x, std::span<double> y) {
+/// A lumped mass, or a stiffness in its own modes, needs no sparse product.
+Term term_of(const Layout& layout, const Matrix& matrix) {
+  if (!is_lumped(layout, matrix)) {
+    if (std::optional<Block> dense = dense_copy(layout, matrix)) {
+      return {.multiply = [dense = std::move(*dense)](std::span<const double> x, std::span<double> y) {
+        std::ranges::fill(y, 0);
+        add_product(y, 1, dense, x);
+      }};
+    }
+    return {.multiply = [matrix](std::span<const double> x, std::span<double> y) { matrix.multiply(x, y); }};
+  }
+  return {.multiply = [diagonal = matrix.diagonal()](std::span<const double> x, std::span<double> y) {
 #pragma omp simd
     for (std::size_t i = 0; i < x.size(); ++i) y[i] = diagonal[i] * x[i];
   }};
@@ -33,17 +51,19 @@ std::vector<Term> terms_of(const DynamicSystem& system, const Damping& damping) 
     const auto& [mass, stiffness] = system.parts[part];
     const Rayleigh rayleigh = damping.of_part(part);
     if (!mass.empty())
-      add(mass_term(system.layout, mass), Sink::mass, rayleigh.alpha, damping.series_term(0)).inertia = 1;
+      add(term_of(system.layout, mass), Sink::mass, rayleigh.alpha, damping.series_term(0)).inertia = 1;
     if (stiffness.empty()) continue;
-    add(term_of(stiffness), Sink::stiffness, rayleigh.beta, damping.series_term(1)).elasticity = 1;
+    add(term_of(system.layout, stiffness), Sink::stiffness, rayleigh.beta, damping.series_term(1)).elasticity = 1;
     if (!relaxing && stiffness.handle() == damping.relaxed_stiffness.handle()) {
       terms.back().relaxations = damping.relaxations;
       relaxing = true;
     }
   }
-  if (!relaxing) add(term_of(damping.relaxed_stiffness), Sink::uniform, 0).relaxations = damping.relaxations;
-  if (!system.dashpots.empty()) add(term_of(system.dashpots), Sink::dashpots, 1);
-  if (damping.series.size() > 2) add(term_of(system.linear_stiffness), Sink::caughey, 1).on_series_field = true;
+  if (!relaxing)
+    add(term_of(system.layout, damping.relaxed_stiffness), Sink::uniform, 0).relaxations = damping.relaxations;
+  if (!system.dashpots.empty()) add(term_of(system.layout, system.dashpots), Sink::dashpots, 1);
+  if (damping.series.size() > 2)
+    add(term_of(system.layout, system.linear_stiffness), Sink::caughey, 1).on_series_field = true;
   if (!damping.modal_rates.empty()) {
     const auto multiply = [&damping, comm = system.comm()](std::span<const double> x, std::span<double> y) {
       Vector amounts = inner_products(comm, damping.modal_vectors, x);
@@ -56,7 +76,17 @@ std::vector<Term> terms_of(const DynamicSystem& system, const Damping& damping) 
   return terms;
 }
 
-Gauge gauge_of(const Probe& probe, const Damping& damping) {
+/// Sums the weights on one equation, where a row must have several.
+void merge_weights(Row& row, std::size_t equations) {
+  if (row.index.size() <= equations) return;
+  Vector weights(equations);
+  row.add_to(weights, 1);
+  row.weight = std::move(weights);
+  row.index.resize(equations);
+  std::iota(row.index.begin(), row.index.end(), 0);
+}
+
+Gauge gauge_of(const Probe& probe, const Damping& damping, std::size_t equations) {
   Gauge gauge{probe.displacement, probe.velocity, probe.acceleration, {}, {}, probe.link_forces, probe.power};
   for (std::size_t part = 0; part < probe.viscous.size(); ++part) {
     const auto& [mass, stiffness] = probe.viscous[part];
@@ -65,6 +95,7 @@ Gauge gauge_of(const Probe& probe, const Damping& damping) {
     if (!damping.relaxations.empty() && part != undamped_part) gauge.relaxed.add(stiffness, 1);
     if (damping.series.size() > 2) gauge.series.add(stiffness, 1);
   }
+  for (Row* row : {&gauge.velocity, &gauge.relaxed}) merge_weights(*row, equations);
   return gauge;
 }
 
@@ -138,7 +169,7 @@ Equations full_equations(const DynamicSystem& system, const Damping& damping, do
   equations.size = system.size();
   equations.terms = terms_of(system, damping);
   equations.links = system.links;
-  for (const Probe& probe : system.probes) equations.gauges.push_back(gauge_of(probe, damping));
+  for (const Probe& probe : system.probes) equations.gauges.push_back(gauge_of(probe, damping, system.size()));
   const auto start = std::make_shared<Start>(system, damping, dt);
   equations.factor = [&](const StepWeights& weights) { return factor_step(system, damping, weights); };
   equations.accelerate = [start](const Vector& force) { return start->inertia().accelerate(force); };

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "linalg/simd.hpp"
 
 namespace strutt {
 namespace {
@@ -35,7 +36,7 @@ void accumulate(double* c, double factor, const Block& a, bool transpose, const 
 
 }  // namespace
 
-double local_dot(std::span<const double> x, std::span<const double> y) {
+STRUTT_WIDE_VECTORS double local_dot(std::span<const double> x, std::span<const double> y) {
   double sum = 0;
 #pragma omp simd reduction(+ : sum)
   for (std::size_t i = 0; i < x.size(); ++i) sum += x[i] * y[i];
@@ -46,7 +47,7 @@ double dot(MPI_Comm comm, std::span<const double> x, std::span<const double> y) 
   return sum_over(comm, local_dot(x, y));
 }
 
-void add_scaled(std::span<double> y, double factor, std::span<const double> x) {
+STRUTT_WIDE_VECTORS void add_scaled(std::span<double> y, double factor, std::span<const double> x) {
 #pragma omp simd
   for (std::size_t i = 0; i < x.size(); ++i) y[i] += factor * x[i];
 }

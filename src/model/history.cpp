@@ -44,7 +44,13 @@ std::array<double, 3> History::at(double time) const {
     const double held = zero_outside_ && time > times_.back() + slack ? 0 : values_.back();
     return advance(integrals_.back(), held, 0, time - times_.back());
   }
-  const std::size_t i = std::upper_bound(times_.begin(), times_.end(), time) - times_.begin() - 1;
+  // A record's samples are evenly spaced, so it seldom needs the search.
+  const double share = (time - times_.front()) / (times_.back() - times_.front());
+  std::size_t i =
+      std::min(static_cast<std::size_t>(share * static_cast<double>(times_.size() - 1) + 1e-6), times_.size() - 2);
+  if (time < times_[i]) --i;
+  if (time < times_[i] || time >= times_[i + 1])
+    i = std::upper_bound(times_.begin(), times_.end(), time) - times_.begin() - 1;
   return advance(integrals_[i], values_[i], (values_[i + 1] - values_[i]) / (times_[i + 1] - times_[i]),
                  time - times_[i]);
 }
