@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "linalg/pencil.hpp"
+#include "solvers/modal/lumped.hpp"
 
 namespace strutt {
 namespace {
@@ -15,7 +16,8 @@ constexpr double least_novelty = 1e-22;
 /// The square of a new vector's overlap with the others. It keeps VᵀAV definite for up to 5,000 vectors.
 constexpr double largest_overlap = 1e-4;
 
-/// An overlap is left alone where the next solve will not raise it above this.
+/// An overlap is left alone where the next solve will not raise it above this. Ten thousand such
+/// overlaps must stay within the limit before.
 constexpr double harmless_overlap = 1e-4;
 
 constexpr int most_passes = 12;
@@ -39,22 +41,64 @@ Block leading_triangle(const std::vector<Vector>& columns, std::size_t count) {
   return matrix;
 }
 
+Vector symmetric_product(const std::vector<Vector>& triangle, std::span<const double> x) {
+  Vector y(triangle.size());
+  for (std::size_t j = 0; j < y.size(); ++j) {
+    y[j] = local_dot(triangle[j], x);
+    add_scaled(y, x[j], std::span(triangle[j]).first(j));
+  }
+  return y;
+}
+
 }  // namespace
 
-Block KrylovSpace::energy_product(const Block& x) const {
-  Block image = system_.stiffness * x;
-  if (shift_ != 0) add_scaled(image.values(), shift_, (system_.mass * x).values());
+KrylovSpace::KrylovSpace(const DynamicSystem& system, Solver& inverse, double shift)
+    : system_(system), inverse_(inverse), shift_(shift), vectors_(std::make_shared<Columns>(system.size())) {
+  if (is_lumped(system.layout, system.mass)) lumped_masses_ = system.mass.diagonal();
+}
+
+Block KrylovSpace::mass_product(const Block& x) const {
+  if (!lumped_masses_) return system_.mass * x;
+  Block image = x;
+  const double* masses = lumped_masses_->data();
+  const std::size_t rows = x.rows();
+  for (std::size_t j = 0; j < x.columns(); ++j) {
+    double* column = image.column(j).data();
+#pragma omp simd
+    for (std::size_t i = 0; i < rows; ++i) column[i] *= masses[i];
+  }
   return image;
 }
 
-void KrylovSpace::include(Block candidates) {
+Vector KrylovSpace::energy_times(std::span<const double> q) const { return symmetric_product(energies_, q); }
+Vector KrylovSpace::mass_times(std::span<const double> q) const { return symmetric_product(masses_, q); }
+
+/// VᵀAV is so near the identity that each pass gains a digit or two.
+Vector KrylovSpace::coordinates(std::span<const double> products) const {
+  Vector q(products.begin(), products.end());
+  for (int pass = 0; pass < 50; ++pass) {
+    Vector excess = energy_times(q);
+    add_scaled(excess, -1, products);
+    add_scaled(q, -1, excess);
+    if (local_dot(excess, excess) <= 1e-28 * local_dot(q, q)) break;
+  }
+  return q;
+}
+
+Block KrylovSpace::energy_product(const Block& x) const {
+  Block image = system_.stiffness * x;
+  if (shift_ != 0) add_scaled(image.values(), shift_, mass_product(x).values());
+  return image;
+}
+
+void KrylovSpace::include(Block candidates, bool recurs) {
   Vector sizes = energies_of(system_.comm(), candidates, energy_product(candidates));
   const Block added = add(std::move(candidates), std::move(sizes));
-  if (added.columns() > 0) append_columns(front_, added);
+  if (recurs && added.columns() > 0) append_columns(front_, added);
 }
 
 void KrylovSpace::advance(bool roughly) {
-  const Block forces = system_.mass * front_;
+  const Block forces = mass_product(front_);
   Block x = forces;
   roughly ? inverse_.solve_roughly(x.values(), x.columns()) : inverse_.solve(x);
   Vector sizes = energies_of(system_.comm(), x, forces);
@@ -70,7 +114,7 @@ Block KrylovSpace::add(Block x, Vector sizes) {
     bool settled = orthonormalise(x, images, sizes);
     const std::size_t count = x.columns();
     if (count == 0) break;
-    const Block inertia = system_.mass * x;
+    const Block inertia = mass_product(x);
     const Pointers both = pointers_to_both(images, inertia);
     const Block overlaps = vectors_->products(system_.comm(), 0, size(), both);
     Block own = local_products(pointers_to(x), both, x.rows());
@@ -122,13 +166,10 @@ Block KrylovSpace::amounts_to_remove(const Block& overlaps, const Block& own) co
   const std::size_t count = own.rows();
   Block amounts = columns_of(overlaps, 0, count);
   for (std::size_t j = 0; j < count; ++j) {
-    // VᵀAV = I + E has about the inverse I − E.
+    // VᵀAV = I + E has about the inverse 2·I − VᵀAV.
     const std::span<double> column = amounts.column(j);
-    for (std::size_t i = 0; i < size(); ++i) {
-      const std::span<const double> above = std::span(energies_[i]).first(i);
-      column[i] -= local_dot(above, overlaps.column(j));
-      add_scaled(column, -overlaps(i, j), above);
-    }
+    add_scaled(column, 1, overlaps.column(j));
+    add_scaled(column, -1, energy_times(overlaps.column(j)));
     // A solve raises a vector's share in proportion to its mass.
     const double mass = own(j, count + j);
     for (std::size_t i = 0; i < size(); ++i) {

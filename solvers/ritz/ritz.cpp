@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
+#include <utility>
 
 namespace strutt {
 namespace {
@@ -18,6 +20,17 @@ Block forces_of_local(const DynamicSystem& system, const Matrix& matrix) {
   return forces;
 }
 
+/// Whether C is one sum alpha·M + beta·K, but for modal damping and the nonlinear links.
+bool is_proportional(const DynamicSystem& system, const Damping& damping) {
+  std::set<double> alphas;
+  std::set<double> betas;
+  for (std::size_t p = 0; p < system.parts.size(); ++p) {
+    if (!system.parts[p].mass.empty()) alphas.insert(damping.of_part(p).alpha);
+    if (!system.parts[p].stiffness.empty()) betas.insert(damping.of_part(p).beta);
+  }
+  return alphas.size() <= 1 && betas.size() <= 1 && system.dashpots.empty();
+}
+
 }  // namespace
 
 RitzBasis::RitzBasis(SystemCache& cache, const Damping& damping, const Loading& loading,
@@ -30,8 +43,11 @@ RitzBasis::RitzBasis(SystemCache& cache, const Damping& damping, const Loading& 
       projector_(system_, damping, loading),
       sums_(system_, damping, loading) {
   if (damping.series.size() > 2) fail("a Caughey series of three or more terms has no image in such a basis");
+  // That recurrence needs K itself, and has no room for the states of uniform damping.
+  const bool second_order = shift_ == 0 && damping.relaxations.empty() && !is_proportional(system_, damping);
   Block forces(system_.size(), 0);
   Block accelerations(system_.size(), 0);
+  Block jumps(system_.size(), 0);  // of the DOFs without mass
   const auto add = [&](const Block& more) {
     if (more.columns() > 0) append_columns(forces, more);
   };
@@ -40,10 +56,11 @@ RitzBasis::RitzBasis(SystemCache& cache, const Damping& damping, const Loading& 
     Vector force = loading.patterns[p].force;
     if (std::ranges::count(sudden, p) > 0) {
       const Vector massless = inertia.relax(force);
+      append_columns(jumps, as_block(massless));
       add_scaled(force, -1, system_.stiffness * massless);
       append_columns(accelerations, as_block(inertia.accelerate(force)));
       // Where mass takes all of a force, the next block holds its static response.
-      if (dot(system_.comm(), massless, massless) == 0) continue;
+      if (!second_order && dot(system_.comm(), massless, massless) == 0) continue;
     }
     add(as_block(loading.patterns[p].force));
   }
@@ -54,14 +71,27 @@ RitzBasis::RitzBasis(SystemCache& cache, const Damping& damping, const Loading& 
       add(force);
     }
   }
-  add(forces_of_local(system_, system_.dashpots));
-  add(forces_of_local(system_, system_.parts[undamped_part].stiffness));
+  if (!second_order) {
+    add(forces_of_local(system_, system_.dashpots));
+    add(forces_of_local(system_, system_.parts[undamped_part].stiffness));
+  }
   if (forces.columns() > 0) inverse_.solve(forces);
   add(as_block(loading.displacement));
-  add(as_block(loading.velocity));
-  add(accelerations);
-  space_.include(std::move(forces));
+  if (second_order) {
+    second_order_.emplace(system_, damping, inverse_, space_, forces, as_block(loading.velocity));
+    second_order_->include(jumps);
+    unfollowed_ = accelerations;
+    space_.include(std::move(accelerations), false);
+  } else {
+    add(as_block(loading.velocity));
+    add(accelerations);
+    space_.include(std::move(forces));
+  }
   if (size() == 0) fail("nothing loads the model");
+}
+
+void RitzBasis::follow_start() {
+  if (unfollowed_.columns() > 0) second_order_->include(std::exchange(unfollowed_, {}));
 }
 
 double RitzBasis::rough_imbalance() {
@@ -75,6 +105,10 @@ double RitzBasis::rough_imbalance() {
 
 bool RitzBasis::grow_to(std::size_t count, double slack) {
   const std::size_t before = size();
+  if (second_order_) {
+    while (size() < std::max(count, before + 1) && second_order_->advance()) continue;
+    return size() > before;
+  }
   // No rough solve does better than single precision, and for a wider block none is faster.
   const std::size_t width = space_.front().columns();
   const bool roughly =
@@ -86,7 +120,8 @@ bool RitzBasis::grow_to(std::size_t count, double slack) {
   return size() > before;
 }
 
-/// Damping that differs from part to part makes forces that no Krylov vector of K⁻¹M answers. So the answers to those
+/// Damping that differs from part to part makes forces that no Krylov vector of K⁻¹M answers. Without the second-order
+/// recurrence, the answers to those
 /// of a few mixtures of the basis join it, and then take part in the recurrence.
 void RitzBasis::answer_damping() {
   const bool regional = std::ranges::count(system_.parts, false, [](const Part& part) {

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "solvers/modal/krylov_space.hpp"
 #include "solvers/ritz/residual.hpp"
+#include "solvers/ritz/second_order.hpp"
 
 namespace strutt {
 
-/// A block Krylov basis of K⁻¹M that starts from the loads, the initial values, the dampers and the nonlinear links.
-/// It serves every record and every step size. Collective throughout.
+/// A block Krylov basis that starts from the loads, the initial values and the nonlinear links, and follows the
+/// damping where that is not proportional. It serves every record and every step size. Collective throughout.
 class RitzBasis {
  public:
   /// `sudden` are the patterns that act at t = 0, whose accelerations then join the basis.
@@ -20,6 +20,9 @@ class RitzBasis {
   /// forces unbalanced. False where the space holds nothing more.
   bool grow_to(std::size_t count, double slack);
 
+  /// Has the recurrence also follow what a sudden start sets off, which costs as many vectors again and seldom matters.
+  void follow_start();
+
   /// The system in this basis. Its last probes are random weighted sums of the full equations' residual.
   [[nodiscard]] std::unique_ptr<Reduction> reduce();
 
@@ -32,8 +35,10 @@ class RitzBasis {
   Solver& inverse_;
   double shift_;
   KrylovSpace space_;
+  std::optional<SecondOrderRecurrence> second_order_;  ///< where it takes the place of the space's own
   Projector projector_;
   ResidualSums sums_;
+  Block unfollowed_;  ///< start accelerations that the second-order recurrence has left aside
   bool rough_ = false;
 };
 

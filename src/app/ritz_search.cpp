@@ -79,6 +79,8 @@ class Search {
     earlier_ = std::exchange(last_, {basis_->size(), 0});
     for (const std::size_t i : pilots_) last_.error = std::max(last_.error, error_of(outcome.results[i]));
     shaker_.session.log.say("  {} Ritz vectors leave a residual of {:.1e}", last_.size, last_.error);
+    const bool stalls = last_.error < 1e-2 && last_.error > std::max(tolerance_, earlier_.error / 3);
+    if (stalls) basis_->follow_start();
     // Uncoupled steps are so cheap that it pays to know the worst shakings before the end.
     if (!pilots_are_worst_ && reduction->uncoupled && last_.error > tolerance_ && last_.error < 100 * tolerance_)
       judge(pass_(*reduction, all_, false));

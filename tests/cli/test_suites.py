@@ -68,12 +68,14 @@ def test_each_record_of_a_suite_is_its_own_newmark_history(strutt, ranks, split)
 
 def test_patterns_searches_turns_swaps_and_scales(strutt):
     first, second = at2(strutt, "RSN7_A_000.AT2", 1), at2(strutt, "RSN7_A_090.AT2", 2)
-    at2(strutt, "RSN7_A-UP.AT2", 3)
+    at2(strutt, "RSN7_A-V1.AT2", 3)
+    # The layout of a download: criteria, the table, notes and spectra. A spreadsheet pads the rows and doubles quotes.
     (strutt.folder / "_SearchResults.csv").write_text(
-        ' -- Summary of Metadata of Selected Records --\r\n'
-        'Result ID, Record Sequence Number, Scale Factor, Station Name, Horizontal-1 Acc. Filename,'
-        ' Horizontal-2 Acc. Filename, Vertical Acc. Filename\r\n'
-        '1, 7, 1.5, "Pier 3, north", RSN7_A_000.AT2, RSN7_A_090.AT2, -----\r\n\r\nThese records were scaled\r\n')
+        '\n Search Report\n\nScale Factor Max:, 5.0\n\n -- Summary of Metadata of Selected Records --\r\n'
+        'Result ID, Record Sequence Number, Scale Factor, Station Name, Initial-search Scale Factor,'
+        ' Horizontal-1 Acc. Filename, Horizontal-2 Acc. Filename, Vertical Acc. Filename,,\r\n'
+        '1, 7, 1.5," ""Pier 3, north""", 1.7, RSN7_A_000.AT2, RSN7_A_090.AT2 ,  -----   ,,\r\n'
+        ',,,,,,,,,\r\n Notes\r\n   ,AT2 = Acceleration\r\n\r\nPeriod (sec),Target\r\n0.01,0.5\r\n')
     across = {"type": "spring", "nodes": [1], "dof": "uy", "stiffness": 50}
     deck = CHAIN | {"dofs": ["ux", "uy"], "links": CHAIN["links"] + [across]}
     run = strutt.run(deck | {"analyses": [
@@ -110,6 +112,10 @@ EXTRAS = [
                   {"type": "beam", "group": "beams", "material": "c", "section": "s", "rayleigh": "floors"}],
      "damping": {"rayleigh": {"alpha": 0.3, "beta": 0.001}, "regions": {"floors": {"alpha": 0, "beta": 0.004}}}},
     {"damping": {"modal": {"modes": 5, "ratio": 0.02}, "uniform": {"frequencies": [1, 30], "ratio": 0.02}}},
+    {"links": [{"type": "dashpot", "nodes": [1, 11], "dof": "axial", "coefficient": 2e7},
+               {"type": "bilinear", "nodes": [10, 20], "dof": "axial", "stiffness": 1e8, "yield_force": 1e4}]},
+    {"links": [{"type": "dashpot", "nodes": [1, 11], "dof": "axial", "coefficient": 2e6}],
+     "damping": {"uniform": {"frequencies": [1, 30], "ratio": 0.02}}},
 ]
 
 
@@ -130,6 +136,55 @@ def test_ritz_states_an_error_that_is_not_ten_times_too_small(strutt, seed):
         for key, values in run.table(f"{name}/history.csv").items():
             close(values, direct[key], 10 * stated + 1e-8, f"{name} {key}")
     assert run.analyses["loose"]["basis"]["size"] < run.summary["model"]["equations"]
+
+
+def test_ritz_follows_regions_that_meet_at_dofs_without_mass(strutt):
+    at2(strutt, "x.AT2", 1)
+    ground = {"ground_motion": {"x": {"file": "x.AT2"}}}
+    deck = tower(4, **EXTRAS[4], analyses=[transient("direct", **ground), transient("ritz", method="ritz", **ground)])
+    deck["mesh"]["frame"] = {"bays_x": [6] * 4, "bays_y": [5] * 4, "storeys": [3.5] * 10}
+    deck["masses"] = [{"at": node, "mass": 1e4 + 1e3 * (node**2 % 11)} for node in range(26, 276)]
+    deck["probes"] = {"a": probe("absolute_acceleration", 275, "ux"), "v": probe("reaction", "base", "ux")}
+    run = strutt.run(deck, ranks=2)
+    basis = run.analyses["ritz"]["basis"]
+    assert basis["size"] < run.summary["model"]["equations"] / 4
+    for key, values in run.table("ritz/history.csv").items():
+        close(values, run.table("direct/history.csv")[key], 10 * basis["error"], key)
+
+
+@pytest.mark.parametrize("integrator, scheme", [
+    ({"type": "newmark"}, {}), ({"type": "newmark", "beta": 0.4, "gamma": 0.6}, {"beta": 0.4, "gamma": 0.6}),
+    ({"type": "hht", "alpha": -0.2}, {"beta": 0.36, "gamma": 0.7, "alpha": -0.2})])
+def test_uncoupled_ritz_steps_are_the_schemes_own_with_the_direct_ledger(strutt, integrator, scheme):
+    ground = at2(strutt, "x.AT2", 1, count=203)
+    common = {"ground_motion": {"x": {"file": "x.AT2"}}, "integrator": integrator,
+              "initial": [{"at": 4, "dof": "ux", "displacement": 0.002, "velocity": -0.03}]}
+    run = strutt.run(CHAIN | {"probes": CHAIN["probes"] | {"power": {"quantity": "dissipated_power"}},
+                              "analyses": [transient("direct", **common), transient("ritz", method="ritz", **common)]})
+    top = np.eye(4)[3]
+    u, v = newmark(M, C, K, -np.outer(ground, MASSES), 0.01, u=0.002 * top, v=-0.03 * top, **scheme)[:2]
+    close(run.table("ritz/history.csv")["top"], u[:, 3])
+    close(run.table("ritz/history.csv")["power"], np.einsum("ti,ij,tj->t", v, C, v))
+    direct = run.table("direct/energy.csv")
+    for key, values in run.table("ritz/energy.csv").items():
+        assert values == pytest.approx(direct[key], abs=1e-9 * direct["strain"].max()), key
+
+
+def test_every_record_of_a_ritz_suite_meets_the_tolerance_in_any_company(strutt):
+    """The first pilot is slow and smooth, so its basis is too small for the others."""
+    (strutt.folder / "slow.txt").write_text("".join(f"{1 - np.cos(0.004 * i)}\n" for i in range(100)))
+    records = {"slow": {"x": {"file": "slow.txt", "dt": 0.002, "units": "m/s2"}}}
+    for seed in range(3):
+        at2(strutt, f"{seed}.AT2", seed, dt=0.005 * (1 + seed))
+        records[f"r{seed}"] = {"xy"[seed % 2]: {"file": f"{seed}.AT2"}}
+    analyses = [transient("direct", records=records), transient("many", method="ritz", records=records),
+                transient("one", method="ritz", records={"r1": records["r1"]})]
+    run = strutt.run(tower(2, analyses=analyses), ranks=2)
+    assert run.analyses["many"]["basis"]["error"] <= 1e-4
+    for suite, name in [("one", "r1"), *(("many", name) for name in records)]:
+        direct = run.table(f"direct/{name}/history.csv")
+        key = "a" if name == "r1" else "v"
+        close(run.table(f"{suite}/{name}/history.csv")[key], direct[key], 1e-4, f"{suite} {name}")
 
 
 def test_ritz_goes_direct_where_it_cannot_serve(strutt):
