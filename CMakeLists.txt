@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(Strutt VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Finite-element structural dynamics")
 
 option(STRUTT_TESTS "Build the tests" ON)
+option(STRUTT_GINAC "Use GiNaC, for Lagrangian models, where it is found" ON)
 option(STRUTT_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -17,6 +18,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 include(scripts/cmake/Dependencies.cmake)
 include(scripts/cmake/Modules.cmake)
+include(scripts/cmake/Ginac.cmake)
 
 # One target a folder, each depending only on those above it.
 strutt_module(base src/base PUBLIC fmt::fmt)
@@ -33,9 +35,10 @@ strutt_module(model src/model PUBLIC strutt_elements strutt_signals strutt_matri
 strutt_module(system src/system PUBLIC strutt_linalg strutt_devices)
 strutt_module(assembly src/assembly PUBLIC strutt_model strutt_system)
 strutt_module(solvers solvers PUBLIC strutt_system strutt_model)
-strutt_module(output src/output PUBLIC strutt_solvers strutt_assembly strutt_formats PRIVATE nlohmann_json::nlohmann_json)
+strutt_module(lagrangian src/lagrangian PUBLIC strutt_solvers PRIVATE PkgConfig::GINAC)
+strutt_module(output src/output PUBLIC strutt_lagrangian strutt_solvers strutt_assembly strutt_formats PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(strutt_output PRIVATE STRUTT_VERSION="${PROJECT_VERSION}")
-strutt_module(deck src/deck PUBLIC strutt_model PRIVATE yaml-cpp nlohmann_json::nlohmann_json)
+strutt_module(deck src/deck PUBLIC strutt_lagrangian strutt_model PRIVATE yaml-cpp nlohmann_json::nlohmann_json)
 strutt_module(app src/app PUBLIC strutt_output strutt_deck strutt_checkpoint PRIVATE CLI11::CLI11)
 
 # The public library. Its SOVERSION stays 1 for as long as include/strutt is only added to.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "app/lagrangian.hpp"
 #include "app/sweep.hpp"
 #include "base/fault.hpp"
 #include "base/text.hpp"
@@ -49,12 +50,13 @@ std::vector<std::string> folder_names(const std::vector<fs::path>& decks) {
 
 std::string run_deck(MPI_Comm comm, const RunRequest& request) {
   const DeckSweep sweep = sweep_of(comm, request);
-  return sweep.keys.empty() ? run_case(comm, request) : run_sweep(comm, request, sweep);
+  if (!sweep.keys.empty()) return run_sweep(comm, request, sweep);
+  return sweep.lagrangian ? run_lagrangian(comm, request) : run_case(comm, request);
 }
 
 void check_deck(MPI_Comm comm, const RunRequest& request) {
   const DeckSweep sweep = sweep_of(comm, request);
-  if (sweep.keys.empty()) return check_case(comm, request);
+  if (sweep.keys.empty()) return sweep.lagrangian ? check_lagrangian(comm, request) : check_case(comm, request);
   check_sweep(comm, request, sweep);
 }
 

@@ -43,7 +43,7 @@ std::map<fs::path, std::string> files_of(const std::string& deck_name) {
   const fs::path source = examples_folder();
   std::string text = content_of(source / deck_name);
   deck::Node root = deck::parse_yaml(text, (source / deck_name).string());
-  deck::validate(root, deck::deck_spec(), "");
+  deck::validate_deck(root, "");
   std::vector<std::string> paths;
   collect_paths(root, paths);
 

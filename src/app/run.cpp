@@ -6,6 +6,7 @@
 #include "app/audit.hpp"
 #include "app/kept_analysis.hpp"
 #include "app/large_check.hpp"
+#include "app/parts.hpp"
 #include "app/read_job.hpp"
 #include "app/record_parts.hpp"
 #include "base/file.hpp"
@@ -77,18 +78,6 @@ void check_job(Session& session) {
   audit_damping(session);
 }
 
-/// What --strict makes of the warnings.
-std::optional<std::string> strict_error(MPI_Comm comm, const Log& log, const RunRequest& request) {
-  std::vector<std::string> codes;
-  for (const Warning& warning : log.warnings()) {
-    if (std::ranges::count(codes, warning.code) == 0) codes.push_back(warning.code);
-  }
-  std::string listed = join(codes, ", ");
-  broadcast(comm, listed);
-  if (!request.strict || listed.empty()) return std::nullopt;
-  return "--strict allows no warning, and there is " + listed;
-}
-
 /// The state of the first dynamic analysis speaks for the run: its damping heads the summary and the report.
 State& leading_state(Session& session) {
   const auto first = std::ranges::find_if(session.job.analyses, is_dynamic);
@@ -151,6 +140,17 @@ std::vector<std::string> run_analyses(Session& session) {
 }
 
 }  // namespace
+
+std::optional<std::string> strict_error(MPI_Comm comm, const Log& log, const RunRequest& request) {
+  std::vector<std::string> codes;
+  for (const Warning& warning : log.warnings()) {
+    if (std::ranges::count(codes, warning.code) == 0) codes.push_back(warning.code);
+  }
+  std::string listed = join(codes, ", ");
+  broadcast(comm, listed);
+  if (!request.strict || listed.empty()) return std::nullopt;
+  return "--strict allows no warning, and there is " + listed;
+}
 
 std::filesystem::path folder_of(const RunRequest& request) {
   return request.folder.empty() ? request.deck.stem().concat(".out") : request.folder;
@@ -234,7 +234,7 @@ std::string run_case(MPI_Comm comm, const RunRequest& request) {
     usage.stop(comm);
     const std::optional<std::string> unwritten = failure_of(comm, [&] {
       session.write([&](Results& results) {
-        if (request.annotate) request.annotate(results);
+        if (request.annotate) request.annotate(results, inputs_of(session.job));
         usage.summarise(results.summary);
         results.summary["seconds"].set(clock.seconds());
         results.finish(session.log.warnings(), errors);

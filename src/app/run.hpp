@@ -12,7 +12,7 @@
 
 namespace strutt {
 
-class Results;
+class RunFiles;
 class Session;
 
 enum class Resume : std::uint8_t {
@@ -31,10 +31,11 @@ struct RunRequest {
   bool silent = false;               ///< not even warnings are printed
   bool merge = false;                ///< the parts in the folder stand in for computing
   Resume resume = Resume::no;
-  std::optional<long> case_index;          ///< the one case of a sweep to run
-  std::optional<long> record_index;        ///< the one record of each suite to run, and nothing else
-  std::optional<int> ranks;                ///< that a check estimates for; default: its own
-  std::function<void(Results&)> annotate;  ///< adds to the results on rank 0, once the analyses are done
+  std::optional<long> case_index;    ///< the one case of a sweep to run
+  std::optional<long> record_index;  ///< the one record of each suite to run, and nothing else
+  std::optional<int> ranks;          ///< that a check estimates for; default: its own
+  /// Adds to the results on rank 0, once the analyses are done. It is given inputs_of() the job.
+  std::function<void(RunFiles&, const std::string& inputs)> annotate;
 };
 
 /// Runs a deck's analyses and returns the text of summary.json on every rank. Bad input is an InputError, thrown
@@ -60,6 +61,9 @@ std::string with_run(MPI_Comm comm, const RunRequest& request, const std::filesy
 
 /// Each rank reads the deck itself, and ranks with different copies would assemble a model that nobody wrote.
 void require_one_deck(MPI_Comm comm, const std::filesystem::path& deck);
+
+/// What --strict makes of the warnings. Collective.
+std::optional<std::string> strict_error(MPI_Comm comm, const Log& log, const RunRequest& request);
 
 std::filesystem::path folder_of(const RunRequest& request);
 Log log_for(MPI_Comm comm, const RunRequest& request);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/inputs.hpp"
+#include "app/lagrangian.hpp"
 #include "app/parts.hpp"
 #include "app/read_job.hpp"
 #include "app/record_parts.hpp"
@@ -47,7 +48,7 @@ class Sweeper {
     for_each_case([&](std::size_t index) {
       announce(index);
       try {
-        check_case(comm_, request_for(index));
+        (sweep_.lagrangian ? check_lagrangian : check_case)(comm_, request_for(index));
       } catch (const AnalysisError& error) {
         errors.push_back(fmt::format("case {}: {}", index, error.what()));
       }
@@ -110,11 +111,21 @@ class Sweeper {
   }
 
   /// A probe whose unit changes from case to case is shown without one.
+  void note_unit(const std::string& probe, const std::string& unit) {
+    std::string& shown = comparison_.probe_units.emplace(probe, unit).first->second;
+    if (shown != unit) shown.clear();
+  }
+
   void note_units(const Job& job) {
-    for (const ProbeSpec& probe : job.probes) {
-      std::string& unit = comparison_.probe_units.emplace(probe.name, probe.unit).first->second;
-      if (unit != probe.unit) unit.clear();
-    }
+    for (const ProbeSpec& probe : job.probes) note_unit(probe.name, probe.unit);
+  }
+
+  /// Checks a case with a Lagrangian on rank 0, and returns its inputs there.
+  std::string note_lagrangian(MPI_Comm comm, std::size_t index) {
+    LagrangianOutline outline;
+    on_first_rank(comm, [&] { outline = outline_lagrangian(request_for(index)); });
+    for (const auto& [probe, unit] : outline.probe_units) note_unit(probe, unit);
+    return outline.inputs;
   }
 
   void take_inputs(const FileWatch& watch) {
@@ -124,7 +135,10 @@ class Sweeper {
   /// A sweep's summary is written once all its cases are valid, so one with these inputs spares that work.
   void read_inputs() {
     const FileWatch watch;
-    for_each_case([&](std::size_t index) { note_units(read_job(comm_, request_.deck, request_for(index).overrides)); });
+    for_each_case([&](std::size_t index) {
+      if (sweep_.lagrangian) return void(note_lagrangian(comm_, index));
+      note_units(read_job(comm_, request_.deck, request_for(index).overrides));
+    });
     take_inputs(watch);
     if (request_.resume == Resume::no || request_.record_index) return;
     on_first_rank(comm_, [&] {
@@ -146,6 +160,7 @@ class Sweeper {
     const FileWatch watch;
     for_each_case([&](std::size_t index) {
       checkpoint::stop_if_asked(comm_);
+      if (sweep_.lagrangian) return void(note_lagrangian(comm_, index));
       RunRequest request = request_for(index);
       request.silent = true;
       try {
@@ -166,14 +181,14 @@ class Sweeper {
     for_each_case([&](std::size_t index) {
       const RunRequest request = request_for(index);
       on_first_rank(comm_, [&] {
-        const Job job = read_job(MPI_COMM_SELF, request.deck, request.overrides);
-        note_units(job);
+        std::optional<Job> job;
+        if (!sweep_.lagrangian) note_units(job.emplace(read_job(MPI_COMM_SELF, request.deck, request.overrides)));
         const fs::path file = request.folder / "summary.json";
         const std::string summary = fs::exists(file) ? read_file(file, limits::deck_bytes) : "";
         const CaseStamp stamp = stamp_of(summary);
-        const std::string inputs = inputs_of(job);
+        const std::string inputs = job ? inputs_of(*job) : note_lagrangian(MPI_COMM_SELF, index);
         const bool sound = stamp.format == part_format && stamp.inputs == inputs && stamp.status == "ok";
-        if (!sound && has_record_parts(request.folder)) return require_record_parts(job, request.folder);
+        if (job && !sound && has_record_parts(request.folder)) return require_record_parts(*job, request.folder);
         if (stamp.status != "ok" && stamp.status != "failed") return missing.push_back(std::to_string(index));
         require_same_origin(file, stamp.format, stamp.inputs, inputs);
         comparison_.cases[index].summary = summary;
@@ -189,16 +204,16 @@ class Sweeper {
   std::string run_one(std::size_t index) {
     announce(index);
     RunRequest request = request_for(index);
-    request.annotate = [&](Results& results) {
+    request.annotate = [&](RunFiles& results, const std::string& inputs) {
       const Json stamp = results.summary["sweep"];
       stamp["format"].set(part_format);
       stamp["case"].set(index);
-      stamp["inputs"].set(inputs_of(results.job));
+      stamp["inputs"].set(inputs);
       std::map<std::string, int> reused = memo_ ? memo_->reused() : std::map<std::string, int>();
       for (const char* kind : {"assembly", "modes", "factors"}) stamp["reused"][kind].set(reused[kind]);
       last_summary_ = results.summary;
     };
-    return run_case(comm_, request);
+    return (sweep_.lagrangian ? run_lagrangian : run_case)(comm_, request);
   }
 
   /// Runs the cases that have no summary yet.

@@ -19,11 +19,7 @@ Model read_model(const Node& root, std::optional<Mesh> mesh) {
   Model model;
   model.title = root["title"].text;
   model.where = root[root.has("mesh") ? "mesh" : "matrices"].where();
-  if (root.has("units")) {
-    const std::string& length = root["units"]["length"].text;
-    const std::string& force = root["units"]["force"].text;
-    model.units = Units{length, force, metres_in(length).value_or(1), newtons_in(force).value_or(1)};
-  }
+  model.units = deck::read_units(root);
   model.part_count = first_region_part + static_cast<int>(root["damping"]["regions"].items.size());
   if (root.has("matrices")) {
     deck::read_matrices(root, model);
@@ -78,12 +74,19 @@ SolverSpec read_solver(const Node& node) {
 
 }  // namespace
 
+std::optional<Units> deck::read_units(const Node& root) {
+  if (!root.has("units")) return std::nullopt;
+  const std::string& length = root["units"]["length"].text;
+  const std::string& force = root["units"]["force"].text;
+  return Units{length, force, metres_in(length).value_or(1), newtons_in(force).value_or(1)};
+}
+
 Node open_deck(const std::filesystem::path& path, const std::vector<std::string>& overrides) {
   Node root = deck::parse_yaml(decode_text(read_file(path, limits::deck_bytes), path.string()), path.string());
   for (const std::string& assignment : overrides) deck::apply_override(root, assignment);
   if (!root["sweep"].items.empty()) reject(root["sweep"].where(), "a job is one case of a sweep; set `sweep` to {{}}");
   std::erase_if(root.items, [](const Node& item) { return item.key == "sweep"; });
-  deck::validate(root, deck::deck_spec(), path.parent_path());
+  deck::validate_deck(root, path.parent_path());
   return root;
 }
 

@@ -104,6 +104,12 @@ std::string input_fingerprint(const Job& job) {
   return digest.text();
 }
 
+std::string deck_fingerprint(const std::string& resolved_deck) {
+  Digest digest;
+  add_tree(digest, deck::parse_yaml(resolved_deck, ""));
+  return digest.text();
+}
+
 std::string model_fingerprint(const Job& job) {
   constexpr std::array<std::string_view, 5> outside{"title", "analyses", "probes", "damping", "output"};
   const Node root = deck::parse_yaml(job.resolved_deck, "");

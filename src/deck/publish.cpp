@@ -84,6 +84,7 @@ class Reference {
         "- A **name** has letters, digits, `_` and `-`, and is unique ignoring case. `time` and `all` are reserved.\n"
         "- A **ratio** may be written `0.02` or `2%`.\n";
     section(deck_spec());
+    section(lagrangian_deck_spec());
     return page_;
   }
 
@@ -156,7 +157,9 @@ class Reference {
 
 std::string json_schema() {
   Json schema{{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "Strutt deck"}};
-  schema.update(schema_of(deck_spec()));
+  schema["if"]["required"].push_back("lagrangian");
+  schema["then"] = schema_of(lagrangian_deck_spec());
+  schema["else"] = schema_of(deck_spec());
   return schema.dump(1) + "\n";
 }
 

@@ -33,21 +33,7 @@ void require_direction(const Job& job, int axis, const Where& where) {
 }
 
 Record read_source(const Source& source, Job& job) {
-  const Node& entry = *source.entry;
-  RecordRequest request;
-  if (entry.has("channel")) request.channel = static_cast<int>(entry["channel"].integer());
-  if (entry.has("dt")) request.dt = entry["dt"].number();
-  if (entry.has("units")) request.units = entry["units"].text;
-  Record record = read_record(source.file, request, entry.where());
-  job.warnings.insert(job.warnings.end(), record.warnings.begin(), record.warnings.end());
-  const double peak = std::abs(record.acceleration[record.peak_index()]) / standard_gravity;
-  if (peak <= 5 && std::abs(source.scale) * peak > 5) {
-    job.warnings.push_back({"implausible_pga", fmt::format("{}: `scale` brings this record to {:.3g} g; it is "
-                                                           "converted to the deck's units already, so check the scale",
-                                                           entry.where().text(), std::abs(source.scale) * peak)});
-  }
-  record.acceleration.shrink_to_fit();
-  return record;
+  return read_deck_record(*source.entry, source.file, source.scale, job.warnings);
 }
 
 GroundComponent component_of(const Source& source, Record record) {
@@ -255,6 +241,23 @@ void warn_of_drift(const std::vector<SupportMotion>& motions, Job& job) {
 }
 
 }  // namespace
+
+Record read_deck_record(const Node& entry, const std::string& file, double scale, std::vector<Warning>& warnings) {
+  RecordRequest request;
+  if (entry.has("channel")) request.channel = static_cast<int>(entry["channel"].integer());
+  if (entry.has("dt")) request.dt = entry["dt"].number();
+  if (entry.has("units")) request.units = entry["units"].text;
+  Record record = read_record(file, request, entry.where());
+  warnings.insert(warnings.end(), record.warnings.begin(), record.warnings.end());
+  const double peak = std::abs(record.acceleration[record.peak_index()]) / standard_gravity;
+  if (peak <= 5 && std::abs(scale) * peak > 5) {
+    warnings.push_back({"implausible_pga", fmt::format("{}: `scale` brings this record to {:.3g} g; it is "
+                                                       "converted to the deck's units already, so check the scale",
+                                                       entry.where().text(), std::abs(scale) * peak)});
+  }
+  record.acceleration.shrink_to_fit();
+  return record;
+}
 
 void read_shakings(const Node& entry, Job& job, TransientAnalysis& transient) {
   transient.suite = entry.has("records") || entry.has("record_files") || entry.has("peer_search");

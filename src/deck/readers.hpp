@@ -8,6 +8,9 @@ namespace strutt::deck {
 
 /// `from_file` is the mesh file's content, where that has been read already.
 Mesh read_deck_mesh(const Node& deck, std::optional<Mesh> from_file);
+std::optional<Units> read_units(const Node& root);
+/// A record's file, read as its entry says. `scale` is only held against the peak.
+Record read_deck_record(const Node& entry, const std::string& file, double scale, std::vector<Warning>& warnings);
 void read_matrices(const Node& deck, Model& model);
 void read_elements(const Node& deck, Model& model);
 void read_masses(const Node& deck, Model& model);

@@ -31,7 +31,9 @@ Spec build_deck_spec() {
       optional("dofs", list(dof_spec(), 1),
                "The only DOFs in play, for plane and one-dimensional models. Default: all."),
       optional("mesh", mesh_spec(), "Nodes, cells and sets."),
-      optional("matrices", matrices_spec(), "In place of `mesh`.")};
+      optional("matrices", matrices_spec(), "In place of `mesh`."),
+      optional("lagrangian", lagrangian_spec(),
+               "In place of `mesh`. It makes this a [Lagrangian deck](#lagrangian-deck).")};
   const Spec solver = object(
       "solver",
       {optional("type", choice({"auto", "direct", "mumps", "iterative"}),
@@ -59,7 +61,7 @@ Spec build_deck_spec() {
                            "path as for `--set`; see [batch use](batch.md)."),
                   optional("solver", solver, "The linear solver.", "{}"),
                   optional("output", output, "Further files.", "{}")};
-  return object("deck", head + model_keys() + tail).one_of({"mesh", "matrices"});
+  return object("deck", head + model_keys() + tail).one_of({"mesh", "matrices", "lagrangian"});
 }
 
 }  // namespace

@@ -7,6 +7,11 @@
 namespace strutt::deck {
 
 const Spec& deck_spec();
+/// Of a deck that has the key `lagrangian`.
+const Spec& lagrangian_deck_spec();
+
+/// As validate(), with whichever of the two the deck calls for.
+void validate_deck(Node& root, const std::filesystem::path& folder);
 
 /// The deck's JSON Schema, draft 7.
 std::string json_schema();
@@ -23,6 +28,8 @@ Spec probe_spec();
 Spec analysis_spec();
 Spec load_spec(bool timed);
 Keys harmonic_keys();
+Keys record_keys();
+Spec lagrangian_spec();
 
 Spec nodes_spec();
 Spec groups_spec();

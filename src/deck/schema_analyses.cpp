@@ -20,10 +20,6 @@ Keys reading_keys() {
           optional("units", text(), "Of plain text: g, m/s2, cm/s2, gal, mm/s2, in/s2 or ft/s2.")};
 }
 
-Keys record_keys() {
-  return Keys{required("file", path(), "Accelerations, in any format that `strutt record` reads.")} + reading_keys();
-}
-
 Spec record_spec() { return object("record", record_keys()); }
 
 Keys suite_keys(const Spec& ground) {
@@ -137,6 +133,10 @@ Keys transient_keys() {
 }
 
 }  // namespace
+
+Keys record_keys() {
+  return Keys{required("file", path(), "Accelerations, in any format that `strutt record` reads.")} + reading_keys();
+}
 
 Spec load_spec(bool timed) {
   const Keys when = timed ? Keys{required("history", history_spec(),

@@ -1,6 +1,7 @@
 #include "deck/sweep.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/file.hpp"
 #include "base/limits.hpp"
@@ -131,20 +132,22 @@ std::string DeckSweep::label(std::size_t index) const {
 
 DeckSweep read_sweep(const std::filesystem::path& deck, const std::vector<std::string>& overrides) {
   const std::string text = decode_text(read_file(deck, limits::deck_bytes), deck.string());
-  // A large deck without the word is spared a second parse. Only an escape could hide it.
+  // A large deck without the words is spared a second parse. Only an escape could hide them.
   const auto may_sweep = [](const std::string& yaml) {
-    return yaml.find("sweep") != std::string::npos || yaml.find('\\') != std::string::npos;
+    return std::ranges::any_of(std::array{"sweep", "lagrangian", "\\"},
+                               [&](const char* word) { return yaml.find(word) != std::string::npos; });
   };
   if (!may_sweep(text) && std::ranges::none_of(overrides, may_sweep)) return {};
   Node root = deck::parse_yaml(text, deck.string());
   for (const std::string& assignment : overrides) deck::apply_override(root, assignment);
   const Node& entry = root["sweep"];
-  DeckSweep sweep{root["title"].text, entry.where(), {}};
+  DeckSweep sweep{root["title"].text, entry.where(), {}, root.has("lagrangian")};
   if (entry.kind == Node::Kind::null) return sweep;
   if (!entry.is_map())
     reject(entry.where(), "`sweep` is a map from keys to lists, such as {{analyses.quake.dt: [0.01, 0.005]}}");
   add_keys(entry, "", sweep);
   refuse_overwriting(root, sweep);
+  sweep.lagrangian = root.has("lagrangian");  // which the first case may have added
   return sweep;
 }
 

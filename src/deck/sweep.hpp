@@ -23,7 +23,8 @@ struct DeckSweep {
 
   std::string title;  ///< of the deck
   Where where;
-  std::vector<Key> keys;  ///< none in a deck without a sweep
+  std::vector<Key> keys;    ///< none in a deck without a sweep
+  bool lagrangian = false;  ///< the deck's model is one, with or without a sweep
 
   [[nodiscard]] std::size_t count() const;
   /// Which of a key's values a case has.

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import yaml
 from conftest import ROOT
+from lagrangians import require_ginac
 from scipy import signal
 
 DECKS = sorted((ROOT / "inputs").glob("*.yaml"))
@@ -40,6 +41,8 @@ HAND_CHECKS = {"building": check_building, "core_wall": check_core_wall, "dam": 
 
 @pytest.mark.parametrize("name", [deck.stem for deck in DECKS])
 def test_an_example_runs_where_it_is_copied(strutt, name):
+    if "\nlagrangian:" in (ROOT / f"inputs/{name}.yaml").read_text():
+        require_ginac()
     strutt.command("example", name, "my work")
     run = strutt.run(strutt.folder / "my work" / f"{name}.yaml")
     assert run.summary["status"] == "ok"

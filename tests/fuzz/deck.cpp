@@ -27,13 +27,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     root = strutt::deck::parse_yaml(text.substr(0, text.find('^')), "fuzz");
     const std::vector<std::string_view> parts = strutt::split(text, '^');
     for (std::size_t i = 1; i < parts.size(); ++i) strutt::deck::apply_override(root, std::string(parts[i]));
-    strutt::deck::validate(root, strutt::deck::deck_spec(), "folder");
+    strutt::deck::validate_deck(root, "folder");
   } catch (const strutt::InputError&) {
     return 0;
   }
   // The resolved form of a valid deck is valid too: an error here is a fault.
   Node again = strutt::deck::parse_yaml(strutt::deck::emit_yaml(root), "resolved");
-  strutt::deck::validate(again, strutt::deck::deck_spec(), "folder");
+  strutt::deck::validate_deck(again, "folder");
   if (!same_shape(root, again)) std::abort();
   return 0;
 }

@@ -1,0 +1,114 @@
+#include "app/kept_analysis.hpp"
+#include "app/lagrangian.hpp"
+#include "app/lagrangian/analyses.hpp"
+#include "base/file.hpp"
+#include "base/text.hpp"
+#include "checkpoint/stop.hpp"
+#include "deck/deck.hpp"
+#include "deck/fingerprint.hpp"
+#include "deck/lagrangian/read.hpp"
+#include "linalg/runtime.hpp"
+
+namespace strutt {
+namespace {
+
+using lagrangian::Survey;
+
+lagrangian::Job read(const RunRequest& request) {
+  if (request.record_index)
+    reject({request.deck.string()}, "--record chooses a record of a suite, and this deck has none");
+  return lagrangian::read_job(open_deck(request.deck, request.overrides));
+}
+
+std::string inputs_of(const lagrangian::Job& job) {
+  return fmt::format("{}-{}", version(), deck_fingerprint(job.resolved_deck));
+}
+
+Survey introduce(const lagrangian::Job& job, Log& log) {
+  Survey survey = lagrangian::blaming(job.model.where, "the equations of motion", [&] { return survey_of(job.model); });
+  if (!job.title.empty()) log.say("{}", job.title);
+  print_model(log, job.model, survey);
+  for (const Warning& warning : job.warnings) log.warn(warning);
+  return survey;
+}
+
+std::vector<std::string> run_analyses(const lagrangian::Job& job, const Survey& survey, Keeper& keeper, RunFiles& files,
+                                      Log& log) {
+  std::vector<std::string> errors;
+  std::vector<Finding> no_findings;
+  files.summary["analyses"].set_empty_object();
+  for (const lagrangian::Analysis& analysis : job.analyses) {
+    log.say("\nAnalysis {}", analysis.name);
+    try {
+      files.save(log.warnings());
+      checkpoint::stop_if_asked(MPI_COMM_SELF);
+      KeptAnalysis kept(MPI_COMM_SELF, keeper, analysis.name, &files, log, no_findings);
+      if (kept.restore()) continue;
+      run_analysis({files, log, job.model, analysis, files.start_analysis(analysis.name, analysis.type)}, survey);
+      if (&analysis != &job.analyses.back() || !errors.empty()) kept.save();
+    } catch (const AnalysisError& error) {
+      release_deferred();
+      errors.push_back(fmt::format("{}: analysis '{}': {}", analysis.where.text(), analysis.name, error.what()));
+    }
+  }
+  return errors;
+}
+
+std::string run_alone(const RunRequest& request, int ranks) {
+  const Stopwatch clock;
+  const std::filesystem::path folder = folder_of(request);
+  Log log = log_for(MPI_COMM_SELF, request);
+  const FileWatch watch;
+  const lagrangian::Job job = read(request);
+  if (request.merge)
+    reject({request.deck.string()}, "this deck has no sweep, so there are no parts to merge; use `strutt run`");
+  Keeper keeper(MPI_COMM_SELF, request, folder, watch.files);
+  if (!keeper.finished_summary().empty()) {
+    keeper.report_finished(log);
+    if (const std::optional<std::string> error = strict_error(MPI_COMM_SELF, log, request)) fail("{}", *error);
+    return keeper.finished_summary();
+  }
+  const Survey survey = introduce(job, log);
+  RunFiles files({job.title, request.deck, request.overrides, job.units, job.resolved_deck}, keeper.open_folder());
+  keeper.inputs.stamp(files.summary);
+  write_model(files, job.model, survey, ranks);
+  std::vector<std::string> errors = run_analyses(job, survey, keeper, files, log);
+  for (const std::string& option : request.petsc_options_given ? unused_petsc_options() : std::vector<std::string>())
+    log.warn({"unused_petsc_option", "nothing read the PETSc option " + option});
+  if (const std::optional<std::string> error = strict_error(MPI_COMM_SELF, log, request)) errors.push_back(*error);
+  if (request.annotate) request.annotate(files, inputs_of(job));
+  files.summary["seconds"].set(clock.seconds());
+  files.finish(log.warnings(), errors);
+  if (!errors.empty()) fail("{}", join(errors, "\nerror: "));
+  keeper.complete(files.folder);
+  log.say("\nDone in {:.1f} s with {} warning(s). The report is {}", clock.seconds(), log.warnings().size(),
+          (folder / "report.html").string());
+  return files.summary.text();
+}
+
+}  // namespace
+
+std::string run_lagrangian(MPI_Comm comm, const RunRequest& request) {
+  std::string summary;
+  supervise(comm, [&] { on_first_rank(comm, [&] { summary = run_alone(request, size_of(comm)); }); });
+  broadcast(comm, summary);
+  return summary;
+}
+
+void check_lagrangian(MPI_Comm comm, const RunRequest& request) {
+  on_first_rank(comm, [&] {
+    Log log = log_for(MPI_COMM_SELF, request);
+    introduce(read(request), log);
+    log.say("The deck is valid, with {} warning(s).", log.warnings().size());
+    if (const std::optional<std::string> error = strict_error(MPI_COMM_SELF, log, request)) fail("{}", *error);
+  });
+}
+
+LagrangianOutline outline_lagrangian(const RunRequest& request) {
+  const lagrangian::Job job = read(request);
+  LagrangianOutline outline{{}, inputs_of(job)};
+  for (const lagrangian::Probe& probe : job.probes) outline.probe_units[probe.name] = probe.unit;
+  return outline;
+}
+
+}  // namespace strutt
