@@ -14,8 +14,8 @@ using Method = SolverPlan::Method;
 
 constexpr double program_bytes = 70e6;
 constexpr double entry_bytes = 12;
-constexpr double entry_seconds = 0.7e-9;  ///< in a sparse product
-constexpr double operation_seconds = 2.8e-11;
+constexpr double entry_seconds = 1.1e-9;  ///< in a sparse product
+constexpr double operation_seconds = 3.2e-11;
 
 /// One matrix's solver, on the largest rank.
 struct SolverCost {
@@ -38,7 +38,7 @@ class Estimator {
   }
 
   [[nodiscard]] double assembly_seconds() const {
-    return 0.3 + 2.5e-5 * profile_.nodes + 1e-7 * profile_.element_entries * share_;
+    return 0.7 + 5e-5 * profile_.nodes + 1e-7 * profile_.element_entries * share_;
   }
 
   /// The check of K, and one eigensolution for all that need modes.
@@ -54,7 +54,7 @@ class Estimator {
     }
     const double batches = std::ceil((count + 1) / 13);
     const double width = (count + 1) / batches + 3;
-    take(solver.bytes + vectors(20 * width + 4 * count),
+    take(solver.bytes + vectors(26 * width + 4 * count),
          batches * width * iterations() * (cycle() + 2.5 * product() + count * 3e-9 * profile_.equations * share_));
   }
 
@@ -89,8 +89,9 @@ class Estimator {
       solve *= 0.3 + 0.7 * std::min(1.0, 10 / steps);
       history = std::min(steps, 60.0);
     }
-    // Where some motions may have no mass, the start needs a solver of its own.
-    const double solvers = profile_.continuum_share < 1 || !job_.model.constraints.empty() ? 2 : 1;
+    // Where a mass matrix is not diagonal and may be singular, the start needs a solver of its own.
+    const bool coupled = profile_.mass_entries > profile_.equations && profile_.continuum_share < 1;
+    const double solvers = coupled || !job_.model.constraints.empty() ? 2 : 1;
     const auto links = static_cast<double>(
         std::ranges::count_if(job_.model.links, [](const Link& link) { return !is_linear(link.law); }));
     take(solvers * solver.bytes + solver.making_bytes + entry_bytes * profile_.stiffness_entries * share_ +
@@ -160,7 +161,7 @@ class Estimator {
   [[nodiscard]] double held_bytes() const { return states_ * (matrix_bytes() + vectors(50)) + 100 * profile_.nodes; }
   [[nodiscard]] double product() const { return entry_seconds * profile_.stiffness_entries * share_; }
   [[nodiscard]] double mass_product() const { return entry_seconds * profile_.mass_entries * share_; }
-  [[nodiscard]] double cycle() const { return 4 * product(); }
+  [[nodiscard]] double cycle() const { return 3.5 * product(); }
   /// Frames and shells take many times as many as a compact solid.
   [[nodiscard]] double iterations() const { return profile_.continuum_share > 0.99 ? 24 : 150; }
   /// Unknowns for each equation, with a Caughey series.
@@ -172,21 +173,21 @@ class Estimator {
     const double factoring = operation_seconds * profile_.factor.operations * share_;
     if (method_ == Method::iterative) {
       const double solve = 1.2 * iterations() * (cycle() + product());
-      return {1.7 * entry_bytes * entries + vectors(20), entry_bytes * entries, 200 * product() + solve, solve, 1};
+      return {1.7 * entry_bytes * entries + vectors(20), entry_bytes * entries, 350 * product() + solve, solve, 1};
     }
     if (method_ == Method::mumps)
-      return {12 * factor + 16 * entries, 2 * factor, 2 * factoring + 300 * product(), 2.5e-9 * factor, 1};
+      return {12 * factor + 16 * entries, 2 * factor, 2 * factoring + 700 * product(), 4e-9 * factor, 1};
     const double interface = std::pow(profile_.interface, 2);
-    return {8.8 * factor + 8 * interface, 24 * entries + 8 * interface,
-            factoring + operation_seconds * interface * profile_.interface + 200 * product(),
-            0.9e-9 * (factor + interface / 2), 4};
+    return {8.8 * factor + 8 * interface, 34 * entries + 8 * interface,
+            factoring + operation_seconds * interface * profile_.interface + 350 * product(),
+            1.15e-9 * (factor + interface / 2), 4};
   }
 
   /// MUMPS's LU, with so many unknowns for each equation.
   [[nodiscard]] SolverCost general(double unknowns) const {
     const double entries = unknowns * unknowns * profile_.stiffness_entries * share_;
     const double factor = 2 * unknowns * unknowns * profile_.factor.entries * share_;
-    return {12 * factor + 30 * entries, 2 * factor,
+    return {9.5 * factor + 30 * entries, factor,
             3 * operation_seconds * std::pow(unknowns, 3) * profile_.factor.operations * share_ + 3e-7 * entries,
             2.5e-9 * factor, 1};
   }
