@@ -3,20 +3,30 @@
 #include <cmath>
 
 namespace strutt {
+namespace {
+
+/// No acceleration can balance the part of a force that acts on motions without mass.
+bool inertia_balances(const Equations& equations, const Vector& force, const Vector& acceleration) {
+  Vector left = force;
+  Vector product(force.size());
+  for (const Term& term : equations.terms) {
+    if (term.inertia == 0) continue;
+    term.multiply(acceleration, product);
+    add_scaled(left, -term.inertia, product);
+  }
+  return dot(equations.comm, left, left) < 1e-9 * dot(equations.comm, force, force);
+}
+
+}  // namespace
 
 Sticking::Sticking(const Equations& equations, const Iteration& limits) : equations_(equations), limits_(limits) {
   for (std::size_t l = 0; l < equations.links.size(); ++l) {
     if (!std::holds_alternative<Friction>(equations.links[l].law)) continue;
     Vector force(equations.size);
     equations.links[l].stretch[0].add_to(force, 1);
-    // On a DOF without mass, equilibrium alone gives the force, which therefore cannot chatter.
-    Vector displacement(equations.size);
-    Vector velocity(equations.size);
-    equations.settle(force, displacement, velocity);
     const Vector response = equations.accelerate(force);
-    const double dynamic = dot(equations.comm, force, response);
-    const double massless = std::abs(dot(equations.comm, force, displacement));
-    if (dynamic <= 0 || massless > 1e-12 * dynamic) continue;
+    // On a DOF without mass, equilibrium alone gives the force, which therefore cannot chatter.
+    if (!inertia_balances(equations, force, response)) continue;
     sliders_.push_back(l);
     append_columns(responses_, as_block(response));
   }
