@@ -5,7 +5,6 @@
 namespace strutt {
 namespace {
 
-/// A single run that took less is soon followed by its analysis's own checkpoint, or by the end.
 constexpr double seconds_worth_keeping = 5;
 
 /// Shakings with one step, and so with one factor.
@@ -55,7 +54,7 @@ class GroupRun final : public Pauses {
  private:
   struct Open {
     std::unique_ptr<Follower> follower;
-    std::map<std::string, checkpoint::Mark> files;
+    HistoryFiles files;
     bool has_checkpoint = false;
   };
 
@@ -100,28 +99,31 @@ class GroupRun final : public Pauses {
       opened.has_checkpoint = true;
     }
     if (!pass_.writes) return what;
+    Vector snapshot_times;
     on_first_rank(crew_.team, [&] {
+      snapshot_times = restore_snapshots(shaker_, shaker_.session.keeper->store, opened.files);
       follower.write_history(options_.suite ? pass_.folder / shaking.name : pass_.folder, pass_.single_run);
     });
-    if (shaker_.watches_fields()) follower.watch_fields();
+    if (shaker_.watches_fields()) follower.watch_fields(snapshot_times);
     return what;
   }
 
   void save(std::size_t i, const Tally& tally, const Motion* motion) {
     Open& opened = open_[i];
-    opened.follower->flush_fields();
     pass_.kept->save(crew_, i, tally, motion, solver_, *opened.follower, opened.files);
     opened.has_checkpoint = true;
+  }
+
+  /// A single run is soon followed by its analysis's own checkpoint or by the end, and its snapshots are dear to copy.
+  bool is_worth_keeping(std::size_t i) {
+    if (options_.suite || options_.step_error || open_[i].has_checkpoint) return true;
+    return options_.snapshot_every == 0 && any_over(crew_.team, clock_.seconds() > seconds_worth_keeping);
   }
 
   void close(std::size_t i, TransientResult result, bool computed) {
     Follower& follower = *open_[i].follower;
     result.basis_error = follower.basis_error();
-    if (computed && pass_.kept != nullptr &&
-        (options_.suite || options_.step_error || open_[i].has_checkpoint ||
-         any_over(crew_.team, clock_.seconds() > seconds_worth_keeping))) {
-      save(i, {result}, nullptr);
-    }
+    if (computed && pass_.kept != nullptr && is_worth_keeping(i)) save(i, {result}, nullptr);
     follower.close_fields();
     if (result.failure.empty() || !options_.suite) outcome_.envelopes.widen(follower.envelopes());
     together(crew_.team, [&] { outcome_.traces = follower.close(); });

@@ -11,18 +11,10 @@ using checkpoint::Entry;
 using checkpoint::Store;
 using checkpoint::Stored;
 
-/// Calls visit(table, map, column, values) for each envelope that the shaker follows.
-template <typename AnyEnvelopes, typename Visit>
-void for_each_envelope(const Shaker& shaker, AnyEnvelopes& envelopes, Visit visit) {
-  if (shaker.options.envelopes && shaker.watch.nodal.size > 0) {
-    visit("nodal_peaks", shaker.watch.nodal, "displacement", envelopes.displacement);
-    visit("nodal_peaks", shaker.watch.nodal, "absolute_acceleration", envelopes.absolute_acceleration);
-  }
-  if (shaker.watch.results.size > 0) {
-    visit("element_peaks", shaker.watch.results, "least", envelopes.least_results);
-    visit("element_peaks", shaker.watch.results, "greatest", envelopes.greatest_results);
-  }
-}
+/// Each envelope is a table of its own, with this column.
+constexpr const char* extreme = "value";
+
+std::string table_name(const EnvelopeMap& envelope) { return fmt::format("envelope.{}", envelope.name); }
 
 std::string loop_name(std::size_t link) { return fmt::format("loop.{}", link); }
 
@@ -68,8 +60,7 @@ bool KeptPass::is_same_basis(const Vector& signature) const {
 }
 
 void KeptPass::save(const Crew& crew, std::size_t shaking, const Tally& tally, const Motion* motion,
-                    const std::string& solver, Follower& follower,
-                    std::map<std::string, checkpoint::Mark>& files) const {
+                    const std::string& solver, Follower& follower, HistoryFiles& files) const {
   Entry entry;
   put_tally(entry, tally);
   entry.texts["record"] = {shaker_.options.shakings[shaking].name};
@@ -83,18 +74,22 @@ void KeptPass::save(const Crew& crew, std::size_t shaking, const Tally& tally, c
                *motion);
   }
   if (parts_ == 1) {
-    for_each_envelope(crew.shaker, follower.envelopes(),
-                      [&](const char* table, const FieldMap& map, const char* column, const Vector& values) {
-                        entry.tables[table].keys = map.places;
-                        entry.tables[table].columns[column] = values;
-                      });
+    for (const EnvelopeMap& envelope : crew.shaker.envelope_maps())
+      entry.tables[table_name(envelope)] = {envelope.map.places, {{extreme, follower.envelopes().*envelope.values}}};
+    follower.flush_fields();
     on_first_rank(crew.team, [&] {
       std::vector<Vector> loops = follower.flush_history();
       for (std::size_t l = 0; l < loops.size(); ++l) entry.numbers[loop_name(l)] = std::move(loops[l]);
-      for (const std::string& file : csv_files(shaking)) files[file].add_rest_of(keeper_.store.root() / file);
-      entry.files = files;
+      for (const auto& file : files.marks) entry.synced.insert(file.first);
+      for (const std::string& file : csv_files(shaking)) {
+        files.marks[file].add_rest_of(keeper_.store.root() / file);
+        entry.synced.erase(file);
+      }
+      if (shaker_.options.snapshot_every > 0) keep_snapshots(shaker_, keeper_.store, entry_name(shaking), files);
+      entry.files = files.marks;
     });
   }
+  entry.numbers["snapshots"] = {static_cast<double>(files.snapshots)};
   // Two generations of each of many records would fill the disk.
   const Store::Save finished = shaker_.options.suite ? Store::Save::final : Store::Save::result;
   keeper_.store.save(crew.team, entry_name(shaking), entry, motion != nullptr ? Store::Save::progress : finished);
@@ -104,14 +99,10 @@ FollowerState KeptPass::follower_of(const Stored& stored, const Crew& crew, std:
   FollowerState state;
   state.meter = stored.values("residual_meter");
   if (parts_ != 1) return state;
-  std::map<std::string, checkpoint::Rows<double>> tables;
-  for_each_envelope(crew.shaker, state.envelopes,
-                    [&](const char* table, const FieldMap& map, const char* column, Vector& values) {
-                      values.resize(map.places.size());
-                      tables[table].keys = map.places;
-                      tables[table].columns[column] = values;
-                    });
-  for (const auto& [table, rows] : tables) stored.fill(table, rows);
+  for (const EnvelopeMap& envelope : crew.shaker.envelope_maps()) {
+    Vector& values = state.envelopes.*envelope.values = Vector(envelope.map.places.size());
+    stored.fill(table_name(envelope), {envelope.map.places, {{extreme, values}}});
+  }
   const std::array<std::string, 2> files = csv_files(shaking);
   for (std::size_t f = 0; f < files.size(); ++f) {
     if (!stored.files.contains(files[f])) fail("it lacks '{}'", files[f]);
@@ -138,11 +129,9 @@ std::optional<KeptHistory> KeptPass::load(const Crew& crew, std::size_t shaking)
             finished,
             stored.text("solver"),
             follower_of(stored, crew, shaking),
-            stored.files};
+            {stored.files, static_cast<std::size_t>(stored.number("snapshots"))}};
   };
-  if (!keeper_.resuming() || shaker_.options.snapshot_every > 0 ||
-      !keeper_.store.load(crew.team, entry_name(shaking), take))
-    return std::nullopt;
+  if (!keeper_.resuming() || !keeper_.store.load(crew.team, entry_name(shaking), take)) return std::nullopt;
   return kept;
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/follower.hpp"
 #include "app/keeper.hpp"
+#include "app/kept_snapshots.hpp"
 
 namespace strutt {
 
@@ -11,7 +12,7 @@ struct KeptHistory {
   bool finished = false;
   std::string solver;
   FollowerState follower;
-  std::map<std::string, checkpoint::Mark> files;
+  HistoryFiles files;
 };
 
 /// Who integrates a time history, and what.
@@ -32,9 +33,9 @@ class KeptPass {
 
   /// The newest sound checkpoint that fits this pass. Collective over the team, as is the next.
   [[nodiscard]] std::optional<KeptHistory> load(const Crew& crew, std::size_t shaking) const;
-  /// Without a `motion` the history is finished. `files` are the marks of its last checkpoint, and become this one's.
+  /// Without a `motion` the history is finished. `files` are those of its last checkpoint, and become this one's.
   void save(const Crew& crew, std::size_t shaking, const Tally& tally, const Motion* motion, const std::string& solver,
-            Follower& follower, std::map<std::string, checkpoint::Mark>& files) const;
+            Follower& follower, HistoryFiles& files) const;
 
  private:
   [[nodiscard]] std::string entry_name(std::size_t shaking) const;

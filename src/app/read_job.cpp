@@ -1,5 +1,6 @@
 #include "app/read_job.hpp"
 
+#include "base/file.hpp"
 #include "formats/native_mesh.hpp"
 #include "linalg/parallel.hpp"
 
@@ -11,7 +12,10 @@ std::optional<Mesh> native_mesh_of(MPI_Comm comm, const deck::Node& file) {
   together(comm, [&] { native = is_native_mesh(file.text); });
   if (!any_over(comm, native)) return std::nullopt;
   MeshLists lists;
-  together(comm, [&] { lists = read_mesh_slice(file.text, rank_of(comm), size_of(comm)); });
+  together(comm, [&] {
+    require_file(file.text, SIZE_MAX, file.where());  // so that it counts among the inputs
+    lists = read_mesh_slice(file.text, rank_of(comm), size_of(comm));
+  });
   lists.coordinates = gather_everywhere(comm, lists.coordinates);
   for (std::vector<std::int64_t>& list : lists.integers) list = gather_everywhere(comm, list);
   Mesh mesh;

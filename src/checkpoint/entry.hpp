@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "checkpoint/shard.hpp"
 
 namespace strutt::checkpoint {
@@ -22,6 +24,7 @@ struct Notes {
 /// A piece of work to keep: the modes, a time history so far, or a finished analysis.
 struct Entry : Notes {
   std::map<std::string, Rows<const double>> tables;
+  std::set<std::string> synced;  ///< those of `files` that are known to be on the disk
 
   /// Adds this rank's part to its file.
   void write(ShardWriter& shard, bool with_notes) const;

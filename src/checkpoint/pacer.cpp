@@ -10,6 +10,7 @@ namespace {
 
 constexpr double look_seconds = 0.05;
 constexpr double default_seconds = 60;
+constexpr double longest_default_seconds = 600;
 constexpr double largest_default_share = 0.02;
 
 /// Steps may turn slower all at once, as when they are cut.
@@ -68,7 +69,8 @@ bool Pacer::look() {
   look_clock_ = {};
   cause_ = static_cast<int>(cause);
   return cause_ != 0 || counted_out() ||
-         saved >= (seconds_ > 0 ? seconds_ : std::max(default_seconds, cost / largest_default_share));
+         saved >= (seconds_ > 0 ? seconds_
+                                : std::clamp(cost / largest_default_share, default_seconds, longest_default_seconds));
 }
 
 void Pacer::go_on() {

@@ -78,6 +78,7 @@ void Store::write_shard(MPI_Comm team, const std::string& name, std::int64_t gen
   if (rank != 0) return;
   std::set<fs::path> folders{folder_ / name, folder_, root_};
   for (const auto& file : entry.files) {
+    if (entry.synced.contains(file.first)) continue;
     sync(root_ / file.first);
     folders.insert((root_ / file.first).parent_path());
   }

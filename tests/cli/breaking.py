@@ -2,6 +2,7 @@
 import json
 import os
 import re
+import resource
 import subprocess
 import time
 from pathlib import Path
@@ -12,6 +13,8 @@ from chains import link, node_probe, shaking
 from conftest import ENVIRONMENT, PROGRAM, Run
 
 CHECKPOINTS = "checkpoint.d"
+# Leaves a test time to send its signal.
+SLOWLY = ("--set", "analyses.quake.checkpoint.every=1")
 # What describes the sitting, and not the results.
 INCIDENTAL = {"seconds", "timing", "resources", "solver", "reused", "overrides"}
 BY_RANKS = {"ranks", "solver", "residual", "error", "imbalance"}
@@ -40,7 +43,7 @@ class Process:
         deadline = time.monotonic() + 120
         while self.process.poll() is None and not condition():
             assert time.monotonic() < deadline
-            time.sleep(0.001)
+            time.sleep(0.002)
         return self
 
     def until_there(self, pattern):
@@ -63,6 +66,15 @@ class Process:
     def wait(self):
         stdout, stderr = self.process.communicate(timeout=120)
         return Run(self.process.returncode, stdout, stderr, self.folder)
+
+
+def run_out_of_room(strutt, deck, *arguments, room=200_000, output="out"):
+    """A limit on the size of files stops a run at the same step each time, as a full disk would."""
+    with Process(strutt, output, *arguments, deck=strutt.write(deck),
+                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))) as process:
+        run = process.wait()
+    assert run.status == 3 and "File too large" in run.stderr, run.stderr
+    return run
 
 
 def files_in(folder, pattern):
@@ -165,11 +177,11 @@ def building(strutt, *analyses, links=True, **damping):
 
 
 def quake(name="quake", **keys):
-    return {"name": name, "type": "transient", "dt": 0.002, "checkpoint": {"every": 150}} | keys
+    return {"name": name, "type": "transient", "dt": 0.005, "checkpoint": {"every": 70}} | keys
 
 
 def suite(count=5, **keys):
     """Records of two steps and several scales."""
     records = {f"r{i}": {axis: {"file": f"{axis}.txt", "dt": 0.02 if i % 3 else 0.01, "units": "m/s2", "scale": 1 + i / 7}
                          for axis in "xy"} for i in range(count)}
-    return quake("suite", records=records, dt=0.004) | keys
+    return quake("suite", records=records, dt=0.008) | keys

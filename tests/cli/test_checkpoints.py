@@ -1,12 +1,13 @@
 """Signals, full disks, damage, changed inputs and the stored format."""
-import resource
 import shutil
 import signal
 import struct
 import zlib
+from pathlib import Path
 
 import pytest
-from breaking import CHECKPOINTS, Process, assert_same, building, contents, files_in, quake, suite
+from breaking import (CHECKPOINTS, SLOWLY, Process, assert_numbers, assert_same, assert_tree, building, contents,
+                      files_in, quake, run_out_of_room, suite)
 from conftest import ROOT
 
 MODES = {"name": "modes", "type": "modal", "modes": 6}
@@ -32,17 +33,8 @@ def sections(file):
     return found
 
 
-def run_out_of_room(strutt, deck, *arguments, room=200_000, ranks=1, output="out"):
-    """A limit on the size of files stops a run at the same step each time, as a full disk would."""
-    with Process(strutt, output, *arguments, deck=strutt.write(deck), ranks=ranks,
-                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))) as process:
-        run = process.wait()
-    assert run.status == 3 and "File too large" in run.stderr, run.stderr
-    return run
-
-
 def small(strutt, **keys):
-    return building(strutt, MODES, quake(**keys), links=False)
+    return building(strutt, MODES, quake(dt=0.002, **keys), links=False)
 
 
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGINT", "SIGUSR1"])
@@ -96,7 +88,7 @@ def test_wall_times_are_never_guessed(strutt, text, status):
 
 
 def test_a_full_disk_spoils_no_checkpoint(strutt):
-    deck = small(strutt)
+    deck = small(strutt, duration=2.5)
     unbroken = strutt.run(deck)
     kept = contents(run_out_of_room(strutt, deck).folder / CHECKPOINTS)
     for room in (200_000, 1000):
@@ -133,7 +125,7 @@ DAMAGE = {
 
 @pytest.mark.parametrize("kind", DAMAGE)
 def test_damage_is_noticed_and_changes_no_result(strutt, kind):
-    deck = small(strutt)
+    deck = small(strutt, duration=2.5)
     unbroken = strutt.run(deck)
     folder = run_out_of_room(strutt, deck).folder
     older = sections(generations(folder)[0])["steps"][0]
@@ -146,12 +138,12 @@ def test_damage_is_noticed_and_changes_no_result(strutt, kind):
 
 
 def test_the_loss_of_one_ranks_file_is_noticed(strutt):
-    deck = small(strutt)
+    deck = small(strutt, duration=1.0)
     unbroken = strutt.run(deck)
-    with Process(strutt, "out", ranks=2) as process:
+    with Process(strutt, "out", *SLOWLY, ranks=2) as process:
         process.until_there(f"{CHECKPOINTS}/history*/2.0").signal(signal.SIGUSR1).wait()
     generations(process.folder)[-1].with_suffix(".1").unlink()
-    resumed = strutt.run(deck, "--resume", output="out", ranks=3)
+    resumed = strutt.run(deck, "--resume", output="out", ranks=2)
     assert resumed.stderr.count("The one before it is used") == 1
     assert_same(resumed.folder, unbroken.folder, 1e-6)
 
@@ -178,6 +170,25 @@ def test_changed_inputs_are_refused_and_nothing_is_lost(strutt, sweep):
     assert "going on from step" in resumed.stdout
 
 
+def test_every_file_that_a_deck_reads_counts_among_its_inputs(strutt):
+    files = {"main.inp": "*INCLUDE, INPUT=nodes.inp\n*ELEMENT, TYPE=T3D2, ELSET=bar\n1, 1, 2\n",
+             "nodes.inp": "*NODE\n1, 0, 0, 0\n2, 1, 0, 0\n",
+             "k.mtx": "%%MatrixMarket matrix array real general\n1 1\n4\n",
+             "m.mtx": "%%MatrixMarket matrix array real general\n1 1\n1\n"}
+    for name, text in files.items():
+        (strutt.folder / name).write_text(text)
+    strutt.command("convert", "main.inp", "native.h5")
+    bar = {"dofs": ["ux"], "materials": {"steel": {"E": 2e11, "nu": 0.3, "density": 7850}},
+           "elements": [{"type": "truss", "group": "all", "material": "steel", "area": 0.01}],
+           "supports": [{"at": 1, "fix": "all"}]}
+    for model, names in [(bar | {"mesh": {"file": "main.inp"}}, ["main.inp", "nodes.inp"]),
+                         (bar | {"mesh": {"file": "native.h5"}}, ["native.h5"]),
+                         ({"matrices": {"stiffness": "k.mtx", "mass": "m.mtx"}}, ["k.mtx", "m.mtx"])]:
+        parts = strutt.run(model | {"analyses": [{"type": "modal", "modes": 1}]}).summary["inputs"]["parts"]
+        data = {name.removesuffix(".yaml"): (strutt.folder / name).read_bytes() for name in ["deck.yaml", *names]}
+        assert parts == [f"{name} {zlib.crc32(value):08x}-{len(value)}" for name, value in data.items()]
+
+
 def test_a_checkpoint_knows_its_inputs_and_its_format_without_the_summary(strutt):
     deck = small(strutt)
     folder = run_out_of_room(strutt, deck).folder
@@ -201,6 +212,23 @@ def test_resuming_a_complete_run_changes_nothing(strutt):
     assert contents(folder) == before
     (folder / "quake/history.csv").unlink()
     assert len(strutt.run(deck, "--resume", output="out").table("quake/history.csv")["time"]) == 201
+
+
+def test_a_checkpoint_of_format_1_still_resumes(strutt):
+    """The folder stands for what users have on their disks: never make it anew. Its README tells its origin."""
+    shutil.copytree(ROOT / "tests/cli/checkpoint_format_1", strutt.folder, dirs_exist_ok=True)
+    for name, finished in (("direct", 1), ("ritz", 1), ("modal", 0)):
+        unbroken = strutt.run(Path(f"{name}.yaml"))
+        resumed = strutt.run(Path(f"{name}.yaml"), "--resume", output=name)
+        assert "damaged" not in resumed.stderr and "going on from step" in resumed.stdout
+        assert resumed.stdout.count("finished before") == finished
+        for analysis, results in resumed.analyses.items():
+            expected = unbroken.analyses[analysis]
+            for key in results.keys() & {"frequency", "probes", "energy", "envelopes", "statistics"}:
+                assert_tree(results[key], expected[key], 1e-6, f"{name}: {key}")
+        for file in unbroken.folder.glob("**/history.csv"):
+            path = file.relative_to(unbroken.folder)
+            assert_numbers(resumed.table(path)["top"], unbroken.table(path)["top"], 1e-6, path)
 
 
 def test_a_run_without_resume_starts_afresh(strutt):

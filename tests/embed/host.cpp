@@ -1,4 +1,5 @@
 // Usage: host DECK RECORD. A program that owns MPI and calls Strutt; each rank writes what it saw to rank_N.txt.
+#include <csignal>
 #include <fstream>
 #include <functional>
 #include <strutt/strutt.hpp>
@@ -27,6 +28,7 @@ int main(int argc, char** argv) {
   const std::string deck = argv[1];
   const std::string too_early = error_of([&] { api::run(MPI_COMM_WORLD, deck, "early"); });
   MPI_Init(&argc, &argv);
+  for (const int number : {SIGTERM, SIGINT, SIGUSR1}) std::signal(number, SIG_DFL);
   int rank = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   std::ofstream out("rank_" + std::to_string(rank) + ".txt");
@@ -56,6 +58,9 @@ int main(int argc, char** argv) {
   out << "percent " << error_of([] { api::fit_rayleigh({1, 2}, {5, 2}); }) << '\n';
   const api::Record record = api::read_record(argv[2], {}, 0.02, "g");
   out << "dt " << record.dt << "\nsample " << record.acceleration.at(1) << '\n';
+  int taken = 0;
+  for (const int number : {SIGTERM, SIGINT, SIGUSR1}) taken += std::signal(number, SIG_DFL) == SIG_DFL ? 0 : 1;
+  out << "signals_taken " << taken << '\n';
   MPI_Finalize();
   return 0;
 }
