@@ -34,9 +34,10 @@ class GroupRun final : public Pauses {
     if (pending_.empty()) return;
     const std::string& name = shaker_.analysis.name;
     log().start_task(options_.suite ? fmt::format("{}, records at {:g} s", name, dt_) : name);
+    const auto scheme = reduction_ != nullptr && reduction_->uncoupled ? integrate_uncoupled : integrate;
     const StepCosts costs = options_.method == TransientAnalysis::Method::modal
                                 ? integrate_exactly(equations_, dt_, batch, log())
-                                : integrate(equations_, {options_.integrator, dt_, options_.iteration}, batch, log());
+                                : scheme(equations_, {options_.integrator, dt_, options_.iteration}, batch, log());
     outcome_.costs = {costs.solver, outcome_.costs.stepping_seconds + costs.stepping_seconds,
                       outcome_.costs.solve_seconds + costs.solve_seconds};
   }

@@ -181,7 +181,7 @@ def quake(name="quake", **keys):
 
 
 def suite(count=5, **keys):
-    """Records of two steps and several scales."""
-    records = {f"r{i}": {axis: {"file": f"{axis}.txt", "dt": 0.02 if i % 3 else 0.01, "units": "m/s2", "scale": 1 + i / 7}
-                         for axis in "xy"} for i in range(count)}
+    """Records of two lengths and several scales."""
+    records = {f"r{i}": {axis: {"file": f"{axis}.txt", "dt": 0.02 if i % 3 else 0.01, "units": "m/s2",
+                                "scale": 1 + i / 7} for axis in "xy"} for i in range(count)}
     return quake("suite", records=records, dt=0.008) | keys

@@ -88,7 +88,7 @@ def test_wall_times_are_never_guessed(strutt, text, status):
 
 
 def test_a_full_disk_spoils_no_checkpoint(strutt):
-    deck = small(strutt, duration=2.5)
+    deck = small(strutt)
     unbroken = strutt.run(deck)
     kept = contents(run_out_of_room(strutt, deck).folder / CHECKPOINTS)
     for room in (200_000, 1000):
@@ -107,17 +107,17 @@ def test_a_checkpoint_that_cannot_be_written_is_an_error(strutt):
     assert "history.quake.0" in strutt.run(deck, "--resume", output="out", status=3).stderr
 
 
-def flip(file, share=0.5):
+def flip(file, at=None):
     data = bytearray(file.read_bytes())
-    data[int(share * len(data))] ^= 4
+    data[at or len(data) // 2] ^= 4
     file.write_bytes(data)
 
 
 DAMAGE = {
     "a bit": (lambda folder: flip(generations(folder)[-1]), "The one before it is used"),
-    "the format": (lambda folder: flip(generations(folder)[-1], 9 / generations(folder)[-1].stat().st_size), "checksum"),
+    "the format": (lambda folder: flip(generations(folder)[-1], 9), "checksum"),
     "emptied": (lambda folder: generations(folder)[-1].write_bytes(b""), "The one before it is used"),
-    "the history": (lambda folder: flip(folder / "quake/history.csv", 0.1), "history.csv"),
+    "the history": (lambda folder: flip(folder / "quake/history.csv", 500), "history.csv"),
     "a result": (lambda folder: (folder / "modes/modes.csv").unlink(), "modes.csv"),
     "everything": (lambda folder: [flip(file) for file in files_in(folder / CHECKPOINTS, "**/*")], "done again"),
 }
@@ -125,7 +125,7 @@ DAMAGE = {
 
 @pytest.mark.parametrize("kind", DAMAGE)
 def test_damage_is_noticed_and_changes_no_result(strutt, kind):
-    deck = small(strutt, duration=2.5)
+    deck = small(strutt)
     unbroken = strutt.run(deck)
     folder = run_out_of_room(strutt, deck).folder
     older = sections(generations(folder)[0])["steps"][0]

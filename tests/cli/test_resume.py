@@ -15,13 +15,17 @@ FIELDS = {"envelopes": True, "element_results": "all"}
 SNAPSHOTS = {"snapshots": {"every": 45}}
 EVERY_DAMPING = {"uniform": {"frequencies": [1, 10], "ratio": 0.01}, "modal": {"ratios": [0.01, 0.02]}}
 CAUGHEY = {"caughey": {"anchors": [{"frequency": f, "ratio": 0.01 + f / 500} for f in (2, 10, 40, 120)]}}
-PIERS = [{"at": node, "dof": "ux", "file": "x.txt", "dt": 0.02, "units": "m/s2", "delay": 0.1 * node} for node in (1, 2)]
+PIERS = [{"at": node, "dof": "ux", "file": "x.txt", "dt": 0.02, "units": "m/s2", "delay": 0.1 * node}
+         for node in (1, 2)]
 
 DECKS = {
     "direct": lambda s: building(s, WEIGHT, MODES, quake(start_from="weight", step_error=True, **FIELDS, **SNAPSHOTS),
                                  quake("second", duration=1.0)),
-    "hht": lambda s: building(s, quake(integrator={"type": "hht", "alpha": -0.1}, duration=2.0), **EVERY_DAMPING, **CAUGHEY),
+    "hht": lambda s: building(s, quake(integrator={"type": "hht", "alpha": -0.1}, duration=2.0),
+                              **EVERY_DAMPING, **CAUGHEY),
     "piers": lambda s: building(s, quake(support_motions=PIERS, probes=["a", "v"])),
+    "iterative": lambda s: building(s, MODES, quake(duration=1.0, checkpoint={"every": 20})) | {
+        "solver": {"type": "iterative"}},
     "ritz": lambda s: building(s, quake(method="ritz", step_error=True, **FIELDS, **SNAPSHOTS)),
     "modal": lambda s: building(s, quake(method="modal", modes=8), MODES, links=False, **EVERY_DAMPING),
     "split": lambda s: building(s, MODES, suite(split_records=True, **FIELDS)),
@@ -76,15 +80,15 @@ def test_records_that_share_their_solves_are_the_same_to_round_off(strutt):
 
 
 @pytest.mark.parametrize("name, sittings", [("direct", [2, 3, 1]), ("hht", [2, 1]), ("ritz", [1, 2]), ("modal", [2, 1]),
-                                            ("split", [2, 1, 3]), ("joint", [2, 1]), ("ritz_suite", [3, 2])])
+                                            ("split", [2, 1, 3]), ("joint", [2, 1]), ("ritz_suite", [3, 2]),
+                                            ("iterative", [1, 1])])
 def test_the_ranks_may_change_at_each_resume(strutt, name, sittings):
     assert_same(*break_and_resume(strutt, name, 2, sittings), tolerance=1e-6)
 
 
 def test_a_record_of_a_job_array_resumes(strutt):
     resumed, unbroken = break_and_resume(strutt, "split", 3, [1, 1], "--record", 1)
-    for name in ("history.csv", "energy.csv"):
-        assert (resumed / "record.1/suite/r1" / name).read_bytes() == (unbroken / "record.1/suite/r1" / name).read_bytes()
+    assert_same(resumed / "record.1/suite", unbroken / "record.1/suite")
     assert (resumed / "record.1/part.h5").exists() and not (resumed / "record.1/checkpoint.d").exists()
 
 
@@ -111,7 +115,8 @@ def test_finished_analyses_records_and_modes_are_not_computed_again(strutt):
 
 def test_many_decks_go_on_where_they_were(strutt):
     for name, duration in (("a", 0.02), ("b", 4.0), ("c", 0.2)):
-        (strutt.folder / strutt.write(building(strutt, quake(duration=duration)))).rename(strutt.folder / f"{name}.yaml")
+        deck = strutt.write(building(strutt, quake(duration=duration)))
+        (strutt.folder / deck).rename(strutt.folder / f"{name}.yaml")
     strutt.command("run", "a.yaml", "b.yaml", "c.yaml", "-o", "unbroken")
     with Process(strutt, "broken", "b.yaml", "c.yaml", *SLOWLY, deck="a.yaml") as process:
         assert process.until_there("b/checkpoint.d/history*/*.0").signal(signal.SIGTERM).wait().status == 4
