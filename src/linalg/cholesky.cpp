@@ -129,7 +129,6 @@ BorderedCholesky::BorderedCholesky(UpperTriangle matrix, std::span<const std::in
   cholmod_common& common = cholmod_->common;
   common.nmethods = 1;
   common.method[0].ordering = CHOLMOD_GIVEN;
-  common.postorder = 0;  // it could move boundary equations inwards; the interior is postordered already
   common.supernodal = CHOLMOD_SUPERNODAL;
   common.quick_return_if_not_posdef = 1;
   // Merged supernodes hold zeros, which every solve would read.
@@ -138,8 +137,21 @@ BorderedCholesky::BorderedCholesky(UpperTriangle matrix, std::span<const std::in
   matrix.values.reserve(1);
   cholmod_sparse view = view_of(matrix);
   view.xtype = CHOLMOD_REAL;
-  cholmod_->factor = cholmod_l_analyze_p(&view, order_.data(), nullptr, 0, &common);
-  cholmod_->check();
+  const auto analyse = [&](bool postorder) {
+    common.postorder = postorder ? 1 : 0;
+    cholmod_l_free_factor(&cholmod_->factor, &common);
+    cholmod_->factor = cholmod_l_analyze_p(&view, order_.data(), nullptr, 0, &common);
+    cholmod_->check();
+  };
+  analyse(false);  // a postorder could move boundary equations inwards, and the nodes are postordered already
+  // In a flat shell, a node's DOFs do not all couple, and alternating columns would make a supernode each.
+  if (cholmod_->factor->nsuper > graph.size()) {
+    analyse(true);
+    const auto* order = static_cast<const std::int64_t*>(cholmod_->factor->Perm);
+    std::copy_if(order, order + order_.size(), order_.begin(),
+                 [&](std::int64_t i) { return std::cmp_less(i, interior_); });
+    analyse(false);
+  }
   cholmod_l_change_factor(CHOLMOD_REAL, 1, 1, 1, 1, cholmod_->factor, &common);
   cholmod_->check();
   prefer_large_pages(cholmod_->factor->x, cholmod_->factor->xsize * sizeof(double));

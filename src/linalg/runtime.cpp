@@ -62,7 +62,7 @@ Runtime::Runtime(const std::vector<std::string>& petsc_options) : arguments_{"st
     speed_up_local_start();
     prefer_romio();
     int provided = 0;
-    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);  // PT-Scotch 7 communicates from threads
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);  // other threads never call MPI
     started_mpi_ = true;
   }
   if (slepc_is_running()) return;
