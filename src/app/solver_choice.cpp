@@ -105,7 +105,11 @@ SolverChoice choice_for(const Job& job, MPI_Comm comm, int ranks, MemoryLimit me
   MPI_Bcast(&choice.profile, sizeof choice.profile, MPI_BYTE, 0, comm);
   decide(job, choice);
   const auto cost = [&](bool split) { return estimate_run(job, choice.profile, choice.method, ranks, split); };
-  choice.fits_on_each_rank = cost(true).rank_bytes <= usable_share * choice.memory.bytes;
+  // A Ritz suite that goes direct splits its records too, although its estimate does not.
+  Profile whole = choice.profile;
+  whole.interface = 0;
+  const double alone = estimate_run(job, whole, choice.alone().method, 1).rank_bytes;
+  choice.fits_on_each_rank = std::max(alone, cost(true).rank_bytes) <= usable_share * choice.memory.bytes;
   choice.estimate = cost(may_split_records(job, ranks, choice.fits_on_each_rank));
   warn(job, choice);
   return choice;
