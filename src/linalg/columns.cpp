@@ -109,7 +109,9 @@ void Columns::add_to(std::span<double> y, double factor, const Block& amounts) c
     terms.push_back(starts_[i]);
   }
   constexpr std::size_t step = rows_at_once / 2;
-  for (std::size_t row = 0; row < rows_; row += step) {
+  // Backwards, because the last rows are still in the cache after products().
+  for (std::size_t row = (rows_ + step - 1) / step * step; row > 0;) {
+    row -= step;
     for (std::size_t i = 0; i < used.size(); i += terms_at_once) {
       for (std::size_t j = 0; j < amounts.columns(); ++j) {
         std::array<double, terms_at_once> factors{};
