@@ -161,6 +161,7 @@ def test_uncoupled_ritz_steps_are_the_schemes_own_with_the_direct_ledger(strutt,
               "initial": [{"at": 4, "dof": "ux", "displacement": 0.002, "velocity": -0.03}]}
     run = strutt.run(CHAIN | {"probes": CHAIN["probes"] | {"power": {"quantity": "dissipated_power"}},
                               "analyses": [transient("direct", **common), transient("ritz", method="ritz", **common)]})
+    assert "uncoupled" in run.analyses["ritz"]["timing"]["solver"]
     top = np.eye(4)[3]
     u, v = newmark(M, C, K, -np.outer(ground, MASSES), 0.01, u=0.002 * top, v=-0.03 * top, **scheme)[:2]
     close(run.table("ritz/history.csv")["top"], u[:, 3])
