@@ -1,5 +1,7 @@
 #include "linalg/multigrid.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
