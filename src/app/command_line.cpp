@@ -83,7 +83,7 @@ class Arguments {
   }
 
   void run_decks(MPI_Comm comm) const {
-    const checkpoint::Watchdog watchdog(wall_time_, [comm](const std::string& message) {
+    const checkpoint::Watchdog watchdog(wall_time_, size_of(comm) > 1, [comm](const std::string& message) {
       std::fprintf(stderr, "%s\n", message.c_str());
       if (size_of(comm) > 1) MPI_Abort(comm, Fault::interrupted);
       std::_Exit(Fault::interrupted);

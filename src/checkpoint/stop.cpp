@@ -1,7 +1,10 @@
 #include "checkpoint/stop.hpp"
 
+#include <unistd.h>
+
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 
 #include "base/fault.hpp"
 #include "base/log.hpp"
@@ -51,8 +54,8 @@ void stop_if_asked(MPI_Comm comm) {
 StopHold::StopHold() { ++holds; }
 StopHold::~StopHold() { --holds; }
 
-Watchdog::Watchdog(std::optional<double> wall_time, std::function<void(const std::string&)> abandon)
-    : thread_(&Watchdog::watch, this, wall_time, std::move(abandon)) {}
+Watchdog::Watchdog(std::optional<double> wall_time, bool launched, std::function<void(const std::string&)> abandon)
+    : launcher_(launched ? getppid() : 0), thread_(&Watchdog::watch, this, wall_time, std::move(abandon)) {}
 
 Watchdog::~Watchdog() {
   {
@@ -67,6 +70,7 @@ void Watchdog::watch(std::optional<double> wall_time, const std::function<void(c
   std::unique_lock lock(mutex_);
   Stopwatch unheeded;
   while (!dismissed_) {
+    if (launcher_ != 0 && getppid() != launcher_) std::_Exit(Fault::interrupted);
     if (stop_cause() == 0 || holds > 0) unheeded = {};
     if (wall_time && since_start.seconds() >= *wall_time) ask(out_of_time);
     if (unheeded.seconds() > patience) return abandon(message_for(stop_cause()));

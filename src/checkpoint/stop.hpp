@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mpi.h>
+#include <sys/types.h>
 
 #include <condition_variable>
 #include <functional>
@@ -37,8 +38,9 @@ class StopHold {
 /// thread of its own.
 class Watchdog {
  public:
-  /// `wall_time` is in seconds from the program's start.
-  Watchdog(std::optional<double> wall_time, std::function<void(const std::string&)> abandon);
+  /// `wall_time` is in seconds from the program's start. A `launched` rank also ends at once with its launcher, so
+  /// that it neither writes on nor holds the folder's lock.
+  Watchdog(std::optional<double> wall_time, bool launched, std::function<void(const std::string&)> abandon);
   Watchdog(const Watchdog&) = delete;
   Watchdog& operator=(const Watchdog&) = delete;
   ~Watchdog();
@@ -46,6 +48,7 @@ class Watchdog {
  private:
   void watch(std::optional<double> wall_time, const std::function<void(const std::string&)>& abandon);
 
+  pid_t launcher_;  ///< 0 for none
   std::mutex mutex_;
   std::condition_variable wake_;
   bool dismissed_ = false;

@@ -40,7 +40,7 @@ OutputFolder::OutputFolder(fs::path root, Earlier earlier) : root_(std::move(roo
   lock_ = open((root_ / lock_name).c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
   if (lock_ < 0) fail_to_write(root_, errno);
   try {
-    // The ranks of a killed mpirun outlive it by a second or two.
+    // A killed process keeps its lock until the system has freed its memory.
     if (!take_lock(lock_, earlier == Earlier::kept ? 5 : 0))
       fail("another run is writing to '{}'; wait for it, or choose another folder with -o", root_.string());
     if (earlier == Earlier::removed) clear();

@@ -65,6 +65,14 @@ def test_mpirun_passes_sigusr1_on(strutt):
     assert run.status == 4 and sections(generations(run.folder)[0])["shard/place"] == (1, 0, 2)
 
 
+def test_the_lock_of_a_killed_mpirun_does_not_block_the_next_run(strutt):
+    deck = building(strutt, quake(**ENDLESS))
+    with Process(strutt, "out", deck=strutt.write(deck), ranks=2) as process:
+        process.until_there("quake/energy.csv").process.kill()
+        process.wait()
+    assert strutt.run(deck, "--resume", "--wall-time", "0.01s", output="out", status=4).stderr.count("error") == 0
+
+
 def test_a_signal_ends_an_analysis_that_takes_no_checkpoints(strutt):
     sweep = {"type": "harmonic", "sweep": {"from": 0.1, "to": 50, "points": 100_000},
              "loads": [{"type": "force", "at": 24, "dof": "ux", "value": 1}]}
