@@ -7,6 +7,8 @@ namespace {
 
 constexpr std::size_t most_inverted = 4;
 constexpr double largest_inverse = 300;
+/// A rate that is this much longer in the momenta keeps the velocities, which the lines before it give.
+constexpr double longest_detour = 15;
 
 /// Aᵀλ, with the multipliers added to the scope.
 Exprs constraint_forces(const Model& model, Scope& scope) {
@@ -87,9 +89,12 @@ Formulas hamiltonian_form(const Model& model) {
   for (std::size_t i = 0; i < model.size(); ++i) {
     const Expr& q = model.coordinates[i].position.symbol;
     const Expr applied = model.equations.applied[i];
-    const Expr rate = velocities.empty() ? simplified(derivative(model.lagrangian, q)) + applied
-                                         : simplified(-derivative(energy, q)) +
-                                               simplified(substitute(applied, model.moving_at(velocities)));
+    Expr rate = simplified(derivative(model.lagrangian, q)) + applied;
+    if (!velocities.empty()) {
+      const Expr canonical =
+          simplified(-derivative(energy, q)) + simplified(substitute(applied, model.moving_at(velocities)));
+      if (canonical.size() <= rate.size() + longest_detour) rate = canonical;
+    }
     lines.push_back(fmt::format("d p[{}]/dt = {}", model.name(i), scope.text(rate + reactions[i])));
   }
   return lines;

@@ -105,7 +105,8 @@ Dynamics::Measures Dynamics::measure() {
   const double rest_energy = 0 - measures_(resting)[size_ + 2 * count_];
   const Vector& all = measures_(values);
   const double* const slips = &all[size_];
-  return {{all.data(), slips}, all.back(), rest_energy, {slips, slips + count_}, {slips + count_, slips + 2 * count_}};
+  return {
+      {all.data(), slips}, all.back() + 0, rest_energy, {slips, slips + count_}, {slips + count_, slips + 2 * count_}};
 }
 
 Block Dynamics::inertia() const {

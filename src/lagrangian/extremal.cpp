@@ -11,7 +11,8 @@ namespace {
 constexpr int first_pieces = 16;
 constexpr int most_passes = 60;
 constexpr std::size_t most_entries = 4'000'000;  ///< of the Hessian
-constexpr double shortest_piece = 1e-13;         ///< of the whole
+constexpr double shortest_piece = 1e-8;  ///< of the whole; at a cusp, shorter ones leave the Hessian to round-off
+constexpr double roughest_cusp = 1e-4;
 
 /// Even knots, and one wherever L jumps or kinks in time.
 Vector first_knots(const Model& model, double from, double to) {
@@ -43,7 +44,7 @@ Vector first_knots(const Model& model, double from, double to) {
 }
 
 /// The knots, with the pieces that are too rough cut in two.
-Vector refined(const Stationary& search, double tolerance) {
+Vector refined(const Stationary& search, double tolerance, double shortest = shortest_piece) {
   const Path& path = search.path;
   const Vector scales = search.scales();
   Vector knots{path.knots[0]};
@@ -51,7 +52,7 @@ Vector refined(const Stationary& search, double tolerance) {
     bool rough = false;
     for (std::size_t i = 0; i < path.size; ++i) rough = rough || path.roughness(piece, i) > tolerance * scales[i];
     const double end = path.knots[piece + 1];
-    if (rough && end - knots.back() > shortest_piece * largest_of(std::array{path.knots[0], path.knots.back()}))
+    if (rough && end - knots.back() > shortest * (path.knots.back() - path.knots[0]))
       knots.push_back((knots.back() + end) / 2);
     knots.push_back(end);
   }
@@ -108,6 +109,7 @@ ExtremalResult solve_extremal(const Model& model, const Extremal& options) {
     }
     // Halving every piece must change nothing: knots can make a solution where the equations have none.
     if (confirming && distance(path, search.path, search.scales()) < std::max(100 * options.tolerance, 1e-7)) {
+      if (refined(search, std::max(roughest_cusp, options.tolerance), 0).size() > path.knots.size()) break;
       const std::optional<long> descents = search.descents();
       if (!descents) fail_to_find(options, "the second variation is singular");
       return {search.path, action.value(search.path), *descents};

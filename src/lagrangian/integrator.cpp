@@ -1,13 +1,11 @@
 #include "lagrangian/integrator.hpp"
 
-#include <petscts.h>
-
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
 
 #include "lagrangian/numerics.hpp"
-#include "linalg/petsc.hpp"
+#include "lagrangian/schemes.hpp"
 
 namespace strutt::lagrangian {
 namespace {
@@ -27,105 +25,7 @@ constexpr int judged_steps = 8;
 constexpr long progress_steps = 20'000;
 constexpr double most_steps = 1e8;
 
-/// The values of a vector, for as long as it lives.
-class Reading {
- public:
-  explicit Reading(Vec vector) : vector_(vector) { check(VecGetArrayRead(vector, &values)); }
-  Reading(const Reading&) = delete;
-  Reading& operator=(const Reading&) = delete;
-  ~Reading() { (void)VecRestoreArrayRead(vector_, &values); }
-
-  const double* values = nullptr;
-
- private:
-  Vec vector_;
-};
-
 }  // namespace
-
-struct Integrator::Schemes {
-  explicit Schemes(Integrator& owner)
-      : solution(hollow_vector(PETSC_COMM_SELF, owner.y.size())),
-        tolerances(hollow_vector(PETSC_COMM_SELF, owner.y.size())),
-        allowed(owner.y.size(), DBL_MAX / 4) {
-    const auto size = static_cast<PetscInt>(owner.y.size());
-    check(MatCreateSeqDense(PETSC_COMM_SELF, size, size, nullptr, jacobian.out()));
-    for (const bool implicit : {false, true}) {
-      check(TSCreate(PETSC_COMM_SELF, steppers[implicit ? 1 : 0].out()));
-      TS ts = steppers[implicit ? 1 : 0];
-      check(TSSetType(ts, implicit ? TSROSW : TSRK));
-      check(implicit ? TSRosWSetType(ts, TSROSWRA34PW2) : TSRKSetType(ts, TSRK5DP));
-      check(implicit ? TSSetIFunction(ts, nullptr, residual, &owner) : TSSetRHSFunction(ts, nullptr, rates, &owner));
-      TSAdapt adapt = nullptr;
-      check(TSGetAdapt(ts, &adapt));
-      check(TSAdaptSetType(adapt, TSADAPTBASIC));
-      check(TSAdaptSetStepLimits(adapt, 1e-3 * shortest_step * owner.span_, 1e3 * owner.span_));
-      check(TSSetMaxTime(ts, 1e6 * owner.span_));
-      check(TSSetExactFinalTime(ts, TS_EXACTFINALTIME_STEPOVER));
-      // TS takes a step back by subtracting it, which after a wild one leaves only round-off. So it gets one try.
-      check(TSSetMaxStepRejections(ts, 0));
-      check(TSSetErrorIfStepFails(ts, PETSC_FALSE));
-      check(TSSetTolerances(ts, 0, tolerances, 0, nullptr));
-    }
-    SNES snes = nullptr;
-    KSP ksp = nullptr;
-    PC pc = nullptr;
-    check(TSSetIJacobian(steppers[1], jacobian, jacobian, shifted_jacobian, &owner));
-    check(TSGetSNES(steppers[1], &snes));
-    check(SNESSetType(snes, SNESKSPONLY));
-    check(SNESGetKSP(snes, &ksp));
-    check(KSPSetType(ksp, KSPPREONLY));
-    check(KSPGetPC(ksp, &pc));
-    check(PCSetType(pc, PCLU));
-  }
-
-  static PetscErrorCode rates(TS /*ts*/, PetscReal /*time*/, Vec state, Vec result, void* owner) {
-    double* values = nullptr;
-    if (const PetscErrorCode code = VecGetArray(result, &values); code != 0) return code;
-    static_cast<Integrator*>(owner)->evaluate(Reading(state).values, values);
-    return VecRestoreArray(result, &values);
-  }
-
-  static PetscErrorCode residual(TS ts, PetscReal time, Vec state, Vec slope, Vec result, void* owner) {
-    const PetscErrorCode code = rates(ts, time, state, result, owner);
-    return code != 0 ? code : VecAYPX(result, -1, slope);
-  }
-
-  static PetscErrorCode shifted_jacobian(TS /*ts*/, PetscReal /*time*/, Vec state, Vec /*slope*/, PetscReal shift,
-                                         Mat matrix, Mat /*same*/, void* owner) {
-    double* values = nullptr;
-    if (const PetscErrorCode code = MatDenseGetArray(matrix, &values); code != 0) return code;
-    static_cast<Integrator*>(owner)->fill_jacobian(Reading(state).values, shift, values);
-    return MatDenseRestoreArray(matrix, &values);
-  }
-
-  /// Tries a step from `y`. Returns whether it was good, and the next to try.
-  std::pair<bool, double> step(bool implicit, Vector& y, double size) const {
-    TS ts = steppers[implicit ? 1 : 0];
-    const Loan state(solution, y.data());
-    const Loan bounds(tolerances, allowed.data());
-    // The time is a part of the state, so TS may count each step from zero, and no step is too short to be seen.
-    check(TSSetSolution(ts, state));
-    check(TSSetTime(ts, 0));
-    check(TSSetTimeStep(ts, size));
-    check(TSSetConvergedReason(ts, TS_CONVERGED_ITERATING));
-    check(TSRestartStep(ts));
-    check(TSStep(ts));
-    TSConvergedReason reason = TS_CONVERGED_ITERATING;
-    double taken = 0;
-    double next = 0;
-    check(TSGetConvergedReason(ts, &reason));
-    check(TSGetTime(ts, &taken));
-    check(TSGetTimeStep(ts, &next));
-    return {reason >= 0 && taken == size, next};
-  }
-
-  VecHandle solution;
-  VecHandle tolerances;
-  Vector allowed;
-  MatHandle jacobian;
-  std::array<Handle<TS, TSDestroy>, 2> steppers;
-};
 
 Integrator::Integrator(Flow flow, Vector start, double tolerance, double end)
     : y(std::move(start)),
@@ -139,7 +39,10 @@ Integrator::Integrator(Flow flow, Vector start, double tolerance, double end)
       noise_(y.size()),
       patience_(least_patience),
       marked_time_(y[0]),
-      schemes_(std::make_unique<Schemes>(*this)) {}
+      schemes_(std::make_unique<Schemes>(
+          y.size(), 1e-3 * shortest_step * span_, span_,
+          [this](const double* state, double* rates) { evaluate(state, rates); },
+          [this](const double* state, double shift, double* matrix) { fill_jacobian(state, shift, matrix); })) {}
 
 Integrator::~Integrator() = default;
 

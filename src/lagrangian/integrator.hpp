@@ -8,6 +8,8 @@
 
 namespace strutt::lagrangian {
 
+class Schemes;
+
 /// y′ = f(y), where y holds the time, then positions, then velocities, and last any sums that do not steer the step.
 struct Flow {
   std::size_t positions = 0;
@@ -50,8 +52,6 @@ class Integrator {
   long implicit_steps = 0;
 
  private:
-  struct Schemes;
-
   void evaluate(const double* state, double* rates);
   void fill_jacobian(const double* state, double shift, double* matrix);
   void look_ahead(double time);

@@ -70,8 +70,7 @@ Flow Motion::flow() {
 void Motion::find_breaks(Steps steps) {
   const Model& model = full_.model;
   const Exprs all = ingredients(model);
-  for (const double time :
-       model.switch_times(all, -margin(0), end_ + margin(end_), std::clamp(2 * steps.count, 4000L, 1'000'000L)))
+  for (const double time : model.switch_times(all, -margin(0), end_ + margin(end_), std::max(2 * steps.count, 4000L)))
     breaks_.push_back({time, true});
   for (const Signal& signal : model.signals) {
     const auto uses = [&](const Expr& e) { return e.symbols().contains(signal.rates[0].name); };

@@ -34,6 +34,7 @@ class RowReader {
       // The peaks of a history that ended early are not those of the record.
       if (analysis.value().contains("error")) continue;
       read_modes(analysis.key(), analysis.value());
+      put({analysis.key(), "Action", "", {}}, analysis.key() + ".action", "action", member(analysis.value(), "action"));
       read_probes(analysis.key(), member(analysis.value(), "probes"), {"peak", "value"});
       read_probes(analysis.key(), member(analysis.value(), "statistics"), {"mean", "median", "max"});
     }

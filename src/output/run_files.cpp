@@ -88,7 +88,7 @@ Json RunFiles::start_analysis(const std::string& name, const std::string& type) 
   Json entry = summary["analyses"][name];
   entry["type"].set(type);
   store.set_attribute("analyses/" + name, "type", type);
-  std::string kind = type;
+  std::string kind = type == "hamilton_jacobi" ? "Hamilton-Jacobi" : type;
   std::ranges::replace(kind, '_', ' ');
   kind[0] = static_cast<char>(std::toupper(kind[0]));
   body.section(kind + " analysis" + (name == type ? "" : ": " + name));

@@ -123,10 +123,11 @@ def test_bad_input_is_refused_with_its_line(strutt, words):
 
 @needs_ginac
 def test_a_sweep_runs_whole_or_case_by_case(strutt):
-    model = deck("q", "(q_dot^2 - k*q^2)/2", {"type": "modal"}, parameters={"k": 1})
+    model = deck("q", "(q_dot^2 - k*q^2)/2", {"type": "modal"}, ENDS, parameters={"k": 1})
     model["sweep"] = {"lagrangian.parameters.k": [1, 4]}
     whole = strutt.run(model, ranks=2)
     assert whole.summary["sweep"]["table"]["modal.period.1"] == pytest.approx([2 * math.pi, math.pi])
+    assert whole.summary["sweep"]["table"]["extremal.action"] == pytest.approx([0.5 / math.tan(1), 1 / math.tan(2)])
     for case in (0, 1):
         strutt.run(model, "--case", case, output="parts")
     merged = strutt.command("merge", "deck.yaml", "-o", "parts", output="parts")

@@ -151,6 +151,12 @@ def test_no_path_joins_conjugate_points(strutt):
     assert "no extremal" in strutt.run(deck("q", "(q_dot^2 - q^2)/2", extremal((0, 0), ("pi", 1))), status=3).stderr
 
 
+def test_the_brachistochrone_from_its_cusp(strutt):
+    run = strutt.run(deck("q", "sqrt((1 + q_dot^2)/q)", extremal((0, 0), ("pi", 2))))
+    assert run.analyses["extremal"]["action"] == pytest.approx(np.pi * 2**0.5, rel=1e-8)
+    assert run.analyses["extremal"]["minimum"]
+
+
 def test_a_steep_path_does_not_leap_the_pole_of_its_lagrangian(strutt):
     """A geodesic of the hyperbolic plane."""
     run = strutt.run(deck("q", "sqrt(1 + q_dot^2)/q", extremal((0, 0.1), (3, 0.2))))

@@ -167,6 +167,16 @@ def test_the_reduced_chaplygin_system_moves_as_the_constrained_one(strutt):
                                                          "force[psi] = m*R*d*theta_dot^2"]
 
 
+def test_the_reduction_carries_forces_damping_and_a_moving_constraint(strutt):
+    motion = transient(3, x_dot=1, z_dot=0.5, y_dot=0.3)
+    run = strutt.run(deck("x y z", "(x_dot^2 + y_dot^2 + z_dot^2 - y^2)/2", motion,
+                          motion | {"name": "reduced", "method": "reduced", "dependent": ["z"]},
+                          constraints=["z_dot - y*x_dot - 0.5*cos(t)"], forces={"z": "-z"}, dissipation="0.1*z_dot^4"))
+    for name in "xyz":
+        assert_close(history(run, "reduced")[name], history(run)[name], 1e-8)
+    assert run.analyses["reduced"]["energy"]["residual"] < 1e-8
+
+
 def test_two_masses_as_a_lagrangian_and_as_a_mesh(strutt):
     analyses = [{"type": "modal", "modes": 2}, {"type": "complex_modal", "modes": 2}]
     harmonic = {"type": "harmonic", "frequencies": [0.5, 1.2, 3]}

@@ -252,9 +252,11 @@ Expr simplified(const Expr& e) {
     Fraction f = normaliser.normal(e.held().value);
     if (f.numerator.is_zero()) return 0;
     Expr best = e;
-    for (const ex& numerator : {f.numerator, GiNaC::collect_common_factors(f.numerator)}) {
-      const Expr form = wrap(normaliser.restored({numerator, f.denominator}));
-      if (form.size() < best.size()) best = form;
+    GiNaC::exvector terms;
+    for (const ex& term : terms_in(f.numerator)) terms.push_back(normaliser.restored({term, f.denominator}));
+    for (const ex& form : {ex(GiNaC::add(terms)), normaliser.restored(f),
+                           normaliser.restored({GiNaC::collect_common_factors(f.numerator), f.denominator})}) {
+      if (wrap(form).size() < best.size()) best = wrap(form);
     }
     return best;
   } catch (const AlgebraError&) {

@@ -46,23 +46,25 @@ bool Parser::take(std::string_view token) {
 
 void Parser::unexpected(const char* expected) {
   const char c = next();
-  if (at_ == text_.size()) error(at_, fmt::format("the expression ends where {} should follow", expected));
+  if (at_ == text_.size())
+    error(at_, fmt::format("syntax error; the expression ends where {} should follow", expected));
   if (c < ' ' || c > '~') error(at_, "this character has no meaning here; write Greek letters out, and powers with ^");
   const char* const hint = c == '\'' ? "; the velocity of q is q_dot" : c == ',' ? "; write decimals with a point" : "";
-  error(at_, fmt::format("expected {}, not '{}'{}", expected, c, hint));
+  error(at_, fmt::format("syntax error; expected {}, not '{}'{}", expected, c, hint));
 }
 
 void Parser::close(std::size_t opening) {
   if (take(")")) return;
   if (at_ < text_.size()) unexpected("an operator, such as *, or ')'");
-  error(opening, "this bracket is never closed. Inside [ ] or { }, an expression with a comma needs quotes");
+  error(opening,
+        "syntax error; this bracket is never closed. Inside [ ] or { }, an expression with a comma needs quotes");
 }
 
 Parsed Parser::parse() {
   if (text_.size() > longest_expression)
     reject(source_.where, "{} has {} characters; the limit is {}", source_.label, text_.size(), longest_expression);
   Parsed result = terms();
-  if (next() == ')') error(at_, "this bracket closes nothing");
+  if (next() == ')') error(at_, "syntax error; this bracket closes nothing");
   if (at_ < text_.size()) unexpected("an operator, such as *");
   return result;
 }

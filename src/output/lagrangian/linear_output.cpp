@@ -32,7 +32,9 @@ void write_matrix(const Place& place, const char* key, const char* caption, cons
   if (names.size() <= widest_table) place.files.body.table(table);
 }
 
-std::string shape_text(Complex value, bool damped) {
+std::string shape_text(const Phasors& shape, std::size_t i, bool damped) {
+  const Complex value = shape[i];
+  if (std::abs(value) < 1e-12 * largest_of(shape.real)) return "0";
   if (!damped) return significant(value.real());
   return fmt::format("{} ∠ {}°", significant(std::abs(value)), decimals(std::arg(value) * 360 / two_pi, 0));
 }
@@ -117,7 +119,7 @@ void write_modes(const Place& place, const ModalResult& result) {
         table.rows.emplace_back(html::Row{{std::to_string(table.rows.size() + 1), frequency,
                                            significant(two_pi / mode.omega), decimals(100 * mode.ratio, 2)}});
     for (std::size_t i = 0; i < std::min(model.size(), widest_table); ++i)
-      row.cells.push_back(shape_text(mode.shape[i], result.damped));
+      row.cells.push_back(shape_text(mode.shape, i, result.damped));
     place.log.say("  mode {}: {}{}", row.cells[0], frequency,
                   std::isnan(mode.omega) ? "" : " Hz, damping " + row.cells[3] + "%");
   }

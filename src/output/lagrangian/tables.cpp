@@ -1,5 +1,6 @@
 #include "output/lagrangian/tables.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/text.hpp"
@@ -53,7 +54,8 @@ void write_csv(const std::filesystem::path& path, const Columns& columns) {
 
 void show_formulas(html::Document& report, const std::string& lead, const Formulas& lines) {
   report.paragraph(lead);
-  report.preformatted(join(lines, "\n"));
+  const bool wraps = std::ranges::any_of(lines, [](const std::string& line) { return line.size() > 80; });
+  report.preformatted(join(lines, wraps ? "\n\n" : "\n"));
 }
 
 std::string grounds_of(const Verdict& verdict) {
