@@ -30,7 +30,7 @@ struct Shape {
   [[nodiscard]] bool is_face() const { return kind == solid_face || kind == face; }
   std::span<Index> used() { return {nodes.data(), count}; }
   [[nodiscard]] std::span<const Index> used() const { return {nodes.data(), count}; }
-  auto operator<=>(const Shape&) const = default;
+  auto operator<=>(const Shape&) const = default;  // NOLINT(modernize-use-nullptr): a fault of clang-tidy 14
 };
 
 /// What can be seen of a model.
@@ -61,7 +61,7 @@ struct Candidate {
   double depth = 0;  ///< least for the one that reaches furthest from the lattice's centre
   Shape shape;
 
-  auto operator<=>(const Candidate&) const = default;
+  auto operator<=>(const Candidate&) const = default;  // NOLINT(modernize-use-nullptr): a fault of clang-tidy 14
 };
 
 std::vector<Candidate> candidates_of(const Sketch& sketch, const Lattice& lattice);

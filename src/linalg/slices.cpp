@@ -29,7 +29,7 @@ Route::Route(MPI_Comm comm, std::span<const std::int64_t> keys, std::size_t limi
   }
   std::vector<std::int64_t> received(ranks);
   MPI_Alltoall(sent.data(), 1, MPI_INT64_T, received.data(), 1, MPI_INT64_T, comm);
-  const std::size_t arriving = std::accumulate(received.begin(), received.end(), std::size_t{0});
+  const std::size_t arriving = std::accumulate(received.begin(), received.end(), std::int64_t{0});
   if (any_over(comm, std::cmp_greater(std::max({keys.size(), arriving, gaps == Gaps::kept ? stretch : 0}),
                                       std::numeric_limits<int>::max()))) {
     fail("a rank has more rows of results than MPI can count; use more ranks");
@@ -81,8 +81,8 @@ void Route::carry(const End& from, std::span<const std::byte> source, const End&
 
 std::pair<std::size_t, std::size_t> count_through(MPI_Comm comm, std::size_t count) {
   const std::vector<std::int64_t> counts = gather_everywhere(comm, std::vector{static_cast<std::int64_t>(count)});
-  return {std::accumulate(counts.begin(), counts.begin() + rank_of(comm), std::size_t{0}),
-          std::accumulate(counts.begin(), counts.end(), std::size_t{0})};
+  return {std::accumulate(counts.begin(), counts.begin() + rank_of(comm), std::int64_t{0}),
+          std::accumulate(counts.begin(), counts.end(), std::int64_t{0})};
 }
 
 void gather_window(MPI_Comm comm, std::span<const std::byte> own, std::size_t first, std::size_t from,
