@@ -43,13 +43,13 @@ def test_a_free_beam_is_a_mechanism_with_six_rigid_body_modes(strutt):
     assert run.analyses["modal"]["frequency"][:6] == [0] * 6 and "mechanism" in run.warnings
 
 
-@pytest.mark.parametrize("every, method", [(2, "LOBPCG"), (100, "dense")])
+@pytest.mark.parametrize("every, method", [(2, "LOBPCG"), (4, "Krylov-Schur"), (100, "dense")])
 def test_a_singular_mass(strutt, every, method):
     masses = np.zeros(400)
     masses[every - 1::every] = 2
     run = strutt.run(chain(masses, [100 * every] * 400) | ITERATIVE | {"analyses": [modal(4)]})
     close(omegas(run), np.sqrt(eigh(chain_matrix([100] * (400 // every)), eigvals_only=True)[:4] / 2))
-    assert run.analyses["modal"]["timing"]["solver"] == method
+    assert run.analyses["modal"]["timing"]["solver"].startswith(method)
 
 
 def test_a_history_and_its_ledger(strutt):
