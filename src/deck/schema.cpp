@@ -115,7 +115,7 @@ Spec mesh_spec() {
              "third direction.")
           .one_of({"corners", "box"});
   return object("mesh",
-                {optional("file", path(), "Gmsh, Abaqus or CalculiX, VTU, legacy VTK or Exodus II."),
+                {optional("file", path(), "Gmsh, Abaqus or CalculiX, VTU, legacy VTK, Exodus II, or the native form."),
                  optional("scale", positive(), "Multiplies the file's coordinates, to bring them to the deck's units."),
                  optional("nodes", dictionary(point), "Id: coordinates. Missing coordinates are 0."),
                  optional("frame", either({frame, list(frame, 1)}), "Generates frames."),

@@ -99,6 +99,8 @@ void check_lagrangian(MPI_Comm comm, const RunRequest& request) {
   on_first_rank(comm, [&] {
     Log log = log_for(MPI_COMM_SELF, request);
     introduce(read(request), log);
+    if (request.ranks)
+      log.say("One rank does all the work, on {} ranks too, so --ranks has nothing to estimate.", *request.ranks);
     log.say("The deck is valid, with {} warning(s).", log.warnings().size());
     if (const std::optional<std::string> error = strict_error(MPI_COMM_SELF, log, request)) fail("{}", *error);
   });
