@@ -204,7 +204,8 @@ def test_where_mpi_cannot_open_the_file_the_first_rank_writes(strutt):
 def test_a_store_that_cannot_grow_fails_the_analysis_and_stays_readable(strutt, ranks):
     strutt.write(oscillators(strutt, 800))
     # 14 MB of snapshots. Open MPI's own files need some megabytes too.
-    run = launch(strutt, *[f"trap '' XFSZ; ulimit -f 8000; exec {PROGRAM} run deck.yaml -o out"] * ranks)
+    run = launch(strutt, *[f"trap '' XFSZ; ulimit -f 8000; exec {PROGRAM} run deck.yaml -o out"] * ranks,
+                 environment={"OMPI_MCA_btl_sm_segment_size": str(2**21)})
     assert run.status == 3 and run.stderr.count("error: ") == 1, run.stderr
     assert "results.h5': File too large" in run.stderr and run.summary["status"] == "failed"
     store = datasets(run)
