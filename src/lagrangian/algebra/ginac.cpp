@@ -91,11 +91,12 @@ Op op_of(const ex& e) {
 ex make(Op op, const ex& a, const ex& b) {
   try {
     if (op == Op::log && op_of(a) == Op::cosh) return make(Op::log_cosh, a.op(0));
+    // Not GiNaC::pow(), which leaks at a pole.
     if (op == Op::power && b.info(GiNaC::info_flags::rational)) {
       const double exponent = std::abs(ex_to<numeric>(b).to_double());
       const bool small = exponent <= largest_exact_exponent && bits_of(b) < 40;
       if (b.is_zero()) return 1;
-      if (small && (exponent <= 1 || exponent * bits_of(a) <= most_power_bits)) return GiNaC::pow(a, b);
+      if (small && (exponent <= 1 || exponent * bits_of(a) <= most_power_bits)) return GiNaC::power(a, b);
     }
     const bool binary = op == Op::power || op == Op::atan2 || op == Op::min || op == Op::max;
     return binary ? GiNaC::function(serials().at(op), a, b) : GiNaC::function(serials().at(op), a);

@@ -241,7 +241,7 @@ class Normaliser {
 bool proves_zero(const Expr& e) {
   try {
     return e.is_zero() || Normaliser(proof_effort).normal(e.held().value).numerator.is_zero();
-  } catch (const AlgebraError&) {
+  } catch (const std::exception&) {  // too large, or a pole that GiNaC meets on the way
     return false;
   }
 }
@@ -259,7 +259,7 @@ Expr simplified(const Expr& e) {
       if (wrap(form).size() < best.size()) best = wrap(form);
     }
     return best;
-  } catch (const AlgebraError&) {
+  } catch (const std::exception&) {  // too large, or a pole that GiNaC meets on the way
     return e;
   }
 }
