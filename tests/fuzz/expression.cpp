@@ -9,6 +9,9 @@
 
 using strutt::lagrangian::Expr;
 
+/// CLN loses 26 bytes once in a process, however many inputs follow.
+extern "C" const char* __lsan_default_suppressions() { return "leak:libcln.so"; }
+
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   namespace algebra = strutt::lagrangian;
   algebra::Scope scope;
