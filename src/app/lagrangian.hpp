@@ -14,7 +14,6 @@ void check_lagrangian(MPI_Comm comm, const RunRequest& request);
 /// What a sweep needs to know of a case.
 struct LagrangianOutline {
   std::map<std::string, std::string> probe_units;
-  std::string inputs;  ///< as inputs_of() gives for a mesh
 };
 
 /// Makes every check of the input. It does not communicate.

@@ -1,12 +1,9 @@
 #include "app/parts.hpp"
 
-#include "deck/fingerprint.hpp"
+#include "base/error.hpp"
 #include "output/comparison.hpp"
-#include "output/results.hpp"
 
 namespace strutt {
-
-std::string inputs_of(const Job& job) { return fmt::format("{}-{}", version(), input_fingerprint(job)); }
 
 void require_same_origin(const std::filesystem::path& file, int format, const std::string& inputs,
                          const std::string& wanted) {
@@ -17,8 +14,8 @@ void require_same_origin(const std::filesystem::path& file, int format, const st
   }
   if (inputs == wanted) return;
   reject({file.string()},
-         "this part comes from different inputs: the deck, a file that it names, --set or Strutt's version has "
-         "changed. Give merge the same deck and --set options, or run the part again");
+         "this part comes from different inputs: the deck, a file that it names or --set has changed. Give merge the "
+         "same deck and --set options, or run the part again");
 }
 
 }  // namespace strutt

@@ -115,7 +115,7 @@ void run_records(Session& session, const fs::path& root, std::size_t index) {
     write_status("interrupted");
     file = std::make_unique<Hdf5File>(Hdf5File::create(folder->file("part.h5.part")));
     file->set_attribute("/", "format", part_format);
-    file->set_attribute("/", "inputs", inputs_of(session.job));
+    file->set_attribute("/", "inputs", keeper.inputs.hash);
     file->set_attribute("/", "record", index);
   });
   keeper.modes.start_saving(session.rest().cache);
@@ -180,10 +180,10 @@ bool has_record_parts(const fs::path& folder) {
   });
 }
 
-void require_record_parts(const Job& job, const fs::path& folder) {
+void require_record_parts(const Job& job, const fs::path& folder, const std::string& inputs) {
   const std::size_t count = record_count(job);
   if (count == 0) reject({}, "this deck has no suite and no `sweep`, so there are no parts to merge");
-  const std::string inputs = inputs_of(job);
+
   std::vector<std::string> missing;
   for (std::size_t index = 0; index < count; ++index) {
     const fs::path path = part_folder(folder, index) / "part.h5";

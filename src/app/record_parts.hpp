@@ -14,8 +14,8 @@ void require_record(const Job& job, long index);
 void print_record_counts(Log& log, const Job& job);
 
 bool has_record_parts(const std::filesystem::path& folder);
-/// Throws InputError unless every record is stored in the folder, from this job's inputs.
-void require_record_parts(const Job& job, const std::filesystem::path& folder);
+/// Throws InputError unless every record is stored in the folder, with this Inputs::hash.
+void require_record_parts(const Job& job, const std::filesystem::path& folder, const std::string& inputs);
 
 /// In place of shake(): gathers a suite's stored records, and copies their histories into `folder`. Collective.
 Outcome merge_records(const Shaker& shaker, const std::filesystem::path& folder);

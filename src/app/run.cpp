@@ -6,7 +6,6 @@
 #include "app/audit.hpp"
 #include "app/check.hpp"
 #include "app/kept_analysis.hpp"
-#include "app/parts.hpp"
 #include "app/read_job.hpp"
 #include "app/record_parts.hpp"
 #include "base/file.hpp"
@@ -160,7 +159,7 @@ std::string run_case(MPI_Comm comm, const RunRequest& request) {
     Keeper& keeper = *session.keeper;
     session.merging = request.merge;
     on_first_rank(comm, [&] {
-      if (request.merge) require_record_parts(session.job, folder);
+      if (request.merge) require_record_parts(session.job, folder, keeper.inputs.hash);
       session.results = std::make_unique<Results>(session.job, request.deck, request.overrides, keeper.open_folder());
       keeper.inputs.stamp(session.results->summary);
       summarise_choice(session.results->summary, session.choice);
@@ -177,7 +176,7 @@ std::string run_case(MPI_Comm comm, const RunRequest& request) {
     usage.stop(comm);
     const std::optional<std::string> unwritten = failure_of(comm, [&] {
       session.write([&](Results& results) {
-        if (request.annotate) request.annotate(results, inputs_of(session.job));
+        if (request.annotate) request.annotate(results);
         usage.summarise(results.summary);
         results.summary["seconds"].set(clock.seconds());
         results.finish(session.log.warnings(), errors);

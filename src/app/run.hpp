@@ -34,8 +34,8 @@ struct RunRequest {
   std::optional<long> case_index;    ///< the one case of a sweep to run
   std::optional<long> record_index;  ///< the one record of each suite to run, and nothing else
   std::optional<int> ranks;          ///< that a check estimates for; default: its own
-  /// Adds to the results on rank 0, once the analyses are done. It is given inputs_of() the job.
-  std::function<void(RunFiles&, const std::string& inputs)> annotate;
+  /// Adds to the results on rank 0, once the analyses are done.
+  std::function<void(RunFiles&)> annotate;
 };
 
 /// Runs a deck's analyses and returns the text of summary.json on every rank. Bad input is an InputError, thrown

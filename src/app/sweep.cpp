@@ -120,12 +120,11 @@ class Sweeper {
     for (const ProbeSpec& probe : job.probes) note_unit(probe.name, probe.unit);
   }
 
-  /// Checks a case with a Lagrangian on rank 0, and returns its inputs there.
-  std::string note_lagrangian(MPI_Comm comm, std::size_t index) {
+  /// Checks a case with a Lagrangian on rank 0.
+  void note_lagrangian(MPI_Comm comm, std::size_t index) {
     LagrangianOutline outline;
     on_first_rank(comm, [&] { outline = outline_lagrangian(request_for(index)); });
     for (const auto& [probe, unit] : outline.probe_units) note_unit(probe, unit);
-    return outline.inputs;
   }
 
   void take_inputs(const FileWatch& watch) {
@@ -136,7 +135,7 @@ class Sweeper {
   void read_inputs() {
     const FileWatch watch;
     for_each_case([&](std::size_t index) {
-      if (sweep_.lagrangian) return void(note_lagrangian(comm_, index));
+      if (sweep_.lagrangian) return note_lagrangian(comm_, index);
       note_units(read_job(comm_, request_.deck, request_for(index).overrides));
     });
     take_inputs(watch);
@@ -160,7 +159,7 @@ class Sweeper {
     const FileWatch watch;
     for_each_case([&](std::size_t index) {
       checkpoint::stop_if_asked(comm_);
-      if (sweep_.lagrangian) return void(note_lagrangian(comm_, index));
+      if (sweep_.lagrangian) return note_lagrangian(comm_, index);
       RunRequest request = request_for(index);
       request.silent = true;
       try {
@@ -181,14 +180,20 @@ class Sweeper {
     for_each_case([&](std::size_t index) {
       const RunRequest request = request_for(index);
       on_first_rank(comm_, [&] {
+        const FileWatch watch;
         std::optional<Job> job;
-        if (!sweep_.lagrangian) note_units(job.emplace(read_job(MPI_COMM_SELF, request.deck, request.overrides)));
+        if (sweep_.lagrangian) {
+          note_lagrangian(MPI_COMM_SELF, index);
+        } else {
+          note_units(job.emplace(read_job(MPI_COMM_SELF, request.deck, request.overrides)));
+        }
+        const std::string inputs = inputs_from(request.deck, request.overrides, watch.files).hash;
         const fs::path file = request.folder / "summary.json";
         const std::string summary = fs::exists(file) ? read_file(file, limits::deck_bytes) : "";
         const CaseStamp stamp = stamp_of(summary);
-        const std::string inputs = job ? inputs_of(*job) : note_lagrangian(MPI_COMM_SELF, index);
         const bool sound = stamp.format == part_format && stamp.inputs == inputs && stamp.status == "ok";
-        if (job && !sound && has_record_parts(request.folder)) return require_record_parts(*job, request.folder);
+        if (job && !sound && has_record_parts(request.folder))
+          return require_record_parts(*job, request.folder, inputs);
         if (stamp.status != "ok" && stamp.status != "failed") return missing.push_back(std::to_string(index));
         require_same_origin(file, stamp.format, stamp.inputs, inputs);
         comparison_.cases[index].summary = summary;
@@ -204,11 +209,10 @@ class Sweeper {
   std::string run_one(std::size_t index) {
     announce(index);
     RunRequest request = request_for(index);
-    request.annotate = [&](RunFiles& results, const std::string& inputs) {
+    request.annotate = [&](RunFiles& results) {
       const Json stamp = results.summary["sweep"];
       stamp["format"].set(part_format);
       stamp["case"].set(index);
-      stamp["inputs"].set(inputs);
       std::map<std::string, int> reused = memo_ ? memo_->reused() : std::map<std::string, int>();
       for (const char* kind : {"assembly", "modes", "factors"}) stamp["reused"][kind].set(reused[kind]);
       last_summary_ = results.summary;

@@ -72,42 +72,12 @@ void add_mesh(Digest& digest, const Mesh& mesh) {
   }
 }
 
-/// Nor does it name the records that a pattern or a search finds.
-void add_records(Digest& digest, const TransientAnalysis& transient) {
-  for (const Shaking& shaking : transient.shakings) {
-    digest.add(shaking.name);
-    digest.add_number(shaking.failure.empty());
-    for (const GroundComponent& component : shaking.ground_motion) {
-      digest.add_number(component.axis);
-      if (!component.record) continue;
-      digest.add_number(component.record->dt);
-      digest.add(component.record->acceleration);
-    }
-  }
-}
-
 }  // namespace
 
 std::uint64_t mesh_digest(const Mesh& mesh) {
   Digest digest;
   add_mesh(digest, mesh);
   return digest.value();
-}
-
-std::string input_fingerprint(const Job& job) {
-  Digest digest;
-  add_tree(digest, deck::parse_yaml(job.resolved_deck, ""));
-  digest.add_number(job.model.share.mesh_digest);
-  for (const Analysis& analysis : job.analyses) {
-    if (const auto* transient = std::get_if<TransientAnalysis>(&analysis.options)) add_records(digest, *transient);
-  }
-  return digest.text();
-}
-
-std::string deck_fingerprint(const std::string& resolved_deck) {
-  Digest digest;
-  add_tree(digest, deck::parse_yaml(resolved_deck, ""));
-  return digest.text();
 }
 
 std::string model_fingerprint(const Job& job) {

@@ -10,13 +10,8 @@ namespace strutt {
 /// Of the nodes, cells and groups.
 std::uint64_t mesh_digest(const Mesh& mesh);
 
-/// Of the deck with its overrides, and of every file that it reads.
-std::string input_fingerprint(const Job& job);
-
-/// Of a resolved deck, and of the files that it names.
-std::string deck_fingerprint(const std::string& resolved_deck);
-
-/// Of all that can enter the assembled matrices: the same, less the analyses, probes and damping coefficients.
+/// Of all that can enter the assembled matrices: the deck and its files, less the analyses, probes and damping
+/// coefficients.
 std::string model_fingerprint(const Job& job);
 
 }  // namespace strutt

@@ -108,7 +108,7 @@ CaseStamp stamp_of(const std::string& summary) {
   const Tree tree = Tree::parse(summary, nullptr, false);
   const Tree& stamp = member(tree, "sweep");
   const Tree& format = member(stamp, "format");
-  return {format.is_number_integer() ? format.get<int>() : 0, text_of(member(stamp, "inputs")),
+  return {format.is_number_integer() ? format.get<int>() : 0, text_of(member(member(tree, "inputs"), "hash")),
           text_of(member(tree, "status"))};
 }
 

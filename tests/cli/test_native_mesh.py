@@ -90,3 +90,10 @@ def test_converting_replaces_only_a_native_mesh(strutt, native):
     assert "not replaced" in strutt.command("convert", "bar.h5", "bar.inp", status=2).stderr
     assert (strutt.folder / "bar.inp").read_text() == SOURCE
     assert "missing/bar.h5" in strutt.command("convert", "bar.inp", "missing/bar.h5", status=3).stderr
+
+
+def test_resuming_notices_a_changed_mesh(strutt, native):
+    strutt.run(bar("bar.h5"), output="out")
+    with h5py.File(native, "r+") as file:
+        file["nodes/coordinates"][-1, 0] = 4.5
+    assert "have changed: bar.h5" in strutt.run(bar("bar.h5"), "--resume", output="out", status=2).stderr

@@ -5,7 +5,6 @@
 #include "base/text.hpp"
 #include "checkpoint/stop.hpp"
 #include "deck/deck.hpp"
-#include "deck/fingerprint.hpp"
 #include "deck/lagrangian/read.hpp"
 #include "linalg/runtime.hpp"
 
@@ -18,10 +17,6 @@ lagrangian::Job read(const RunRequest& request) {
   if (request.record_index)
     reject({request.deck.string()}, "--record chooses a record of a suite, and this deck has none");
   return lagrangian::read_job(open_deck(request.deck, request.overrides));
-}
-
-std::string inputs_of(const lagrangian::Job& job) {
-  return fmt::format("{}-{}", version(), deck_fingerprint(job.resolved_deck));
 }
 
 Survey introduce(const lagrangian::Job& job, Log& log) {
@@ -76,7 +71,7 @@ std::string run_alone(const RunRequest& request, int ranks) {
   for (const std::string& option : request.petsc_options_given ? unused_petsc_options() : std::vector<std::string>())
     log.warn({"unused_petsc_option", "nothing read the PETSc option " + option});
   if (const std::optional<std::string> error = strict_error(MPI_COMM_SELF, log, request)) errors.push_back(*error);
-  if (request.annotate) request.annotate(files, inputs_of(job));
+  if (request.annotate) request.annotate(files);
   files.summary["seconds"].set(clock.seconds());
   files.finish(log.warnings(), errors);
   if (!errors.empty()) fail("{}", join(errors, "\nerror: "));
@@ -108,7 +103,7 @@ void check_lagrangian(MPI_Comm comm, const RunRequest& request) {
 
 LagrangianOutline outline_lagrangian(const RunRequest& request) {
   const lagrangian::Job job = read(request);
-  LagrangianOutline outline{{}, inputs_of(job)};
+  LagrangianOutline outline;
   for (const lagrangian::Probe& probe : job.probes) outline.probe_units[probe.name] = probe.unit;
   return outline;
 }
