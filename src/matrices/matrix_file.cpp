@@ -1,5 +1,7 @@
 #include "matrices/matrix_file.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <iterator>
