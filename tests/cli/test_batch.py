@@ -6,6 +6,7 @@ import h5py
 import numpy as np
 import pytest
 import yaml
+from conftest import ROOT
 
 ALPHA = "damping.rayleigh.alpha"
 MASS = "masses.0.mass"
@@ -184,3 +185,14 @@ def test_a_sweep_merges_cases_and_records(strutt):
         strutt.run(deck, *choice, output="parts")
     merged = strutt.command("merge", "deck.yaml", "-o", "parts", output="parts")
     assert merged.table("sweep.csv")["suite.top.mean"] == pytest.approx(whole.table("sweep.csv")["suite.top.mean"])
+
+
+def test_parts_of_format_1_still_merge(strutt):
+    """The folder stands for what users have on their disks: never make it anew."""
+    shutil.copytree(ROOT / "tests/cli/part_format_1", strutt.folder, dirs_exist_ok=True)
+    merged = strutt.command("merge", "deck.yaml", "-o", "parts", output="parts")
+    whole = strutt.command("run", "deck.yaml", "-o", "whole", output="whole")
+    for name, column in [("sweep.csv", "suite.u.mean"), ("case_1/suite/pulse_s2/history.csv", "u")]:
+        np.testing.assert_allclose(merged.table(name)[column], whole.table(name)[column], rtol=1e-9)
+    envelopes = [run.table("case_1/suite/envelopes.csv") for run in (merged, whole)]
+    np.testing.assert_allclose(*([*table.values()] for table in envelopes), rtol=1e-9)
