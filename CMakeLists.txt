@@ -29,7 +29,7 @@ strutt_module(matrices src/matrices PUBLIC strutt_base)
 strutt_module(formats src/formats PUBLIC strutt_mesh Strutt::Hdf5 PRIVATE ${STRUTT_VTK_WRITERS} PNG::PNG)
 strutt_module(devices src/devices PUBLIC strutt_base)
 strutt_module(linalg src/linalg PUBLIC strutt_base PkgConfig::PETSC MPI::MPI_CXX
-              PRIVATE Strutt::Cholmod LAPACK::LAPACK ${CMAKE_DL_LIBS})
+              PRIVATE Strutt::Cholmod Strutt::Scotch LAPACK::LAPACK ${CMAKE_DL_LIBS})
 strutt_module(checkpoint src/checkpoint PUBLIC strutt_linalg strutt_formats Threads::Threads PRIVATE ZLIB::ZLIB)
 strutt_module(model src/model PUBLIC strutt_elements strutt_signals strutt_matrices strutt_devices)
 strutt_module(system src/system PUBLIC strutt_linalg strutt_devices)

@@ -33,6 +33,13 @@ add_library(Strutt::Cholmod INTERFACE IMPORTED)
 target_include_directories(Strutt::Cholmod INTERFACE ${CHOLMOD_INCLUDE_DIR})
 target_link_libraries(Strutt::Cholmod INTERFACE ${CHOLMOD_LIBRARY})
 
+find_path(SCOTCH_INCLUDE_DIR scotch.h PATH_SUFFIXES scotch REQUIRED)
+find_library(SCOTCH_LIBRARY scotch REQUIRED)
+find_library(SCOTCH_ERROR_LIBRARY scotcherr REQUIRED)
+add_library(Strutt::Scotch INTERFACE IMPORTED)
+target_include_directories(Strutt::Scotch INTERFACE ${SCOTCH_INCLUDE_DIR})
+target_link_libraries(Strutt::Scotch INTERFACE ${SCOTCH_LIBRARY} ${SCOTCH_ERROR_LIBRARY})
+
 find_package(LAPACK REQUIRED)
 find_package(fmt REQUIRED)
 # Asked for 3.4, Eigen 5 would decline.

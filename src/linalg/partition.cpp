@@ -1,37 +1,30 @@
 #include "linalg/partition.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <limits>
 #include <numeric>
 #include <optional>
 #include <string>
+#include <utility>
+
+// It needs <cstdint> and <cstdio> first.
+#include <scotch.h>
 
 #include "base/error.hpp"
 #include "linalg/cholesky.hpp"
-#include "linalg/petsc.hpp"
 
 namespace strutt {
 namespace {
 
-/// An array that PETSc will own and free.
-template <typename Integer>
-PetscInt* petsc_copy(const std::vector<Integer>& values) {
-  PetscInt* copy = nullptr;
-  check(PetscMalloc1(values.size() + 1, &copy));
-  std::ranges::transform(values, copy, [](Integer value) { return static_cast<PetscInt>(value); });
-  return copy;
-}
-
-/// Scotch's threads race, and its random numbers run on from call to call. PETSc has no setting for either.
+/// Scotch's threads race, and its random numbers run on from call to call.
 class RepeatableScotch {
  public:
   RepeatableScotch() {
     if (const char* value = std::getenv(threads)) before_ = value;
     setenv(threads, "1", 1);
-    if (void* reset = dlsym(RTLD_DEFAULT, "SCOTCH_randomReset")) reinterpret_cast<void (*)()>(reset)();
+    SCOTCH_randomReset();
   }
   RepeatableScotch(const RepeatableScotch&) = delete;
   RepeatableScotch& operator=(const RepeatableScotch&) = delete;
@@ -41,6 +34,35 @@ class RepeatableScotch {
   static constexpr const char* threads = "SCOTCH_PTHREAD_NUMBER";
   std::optional<std::string> before_;
 };
+
+/// Scotch is called directly, because Debian's 64-bit PETSc hands its own integers to a 32-bit Scotch.
+std::vector<int> cut_by_scotch(const Graph& graph, int parts) {
+  if (SCOTCH_numSizeof() != sizeof(SCOTCH_Num))
+    fail("the Scotch library in use has other integers than the one that Strutt was built with; build Strutt again");
+  if (std::cmp_greater(graph.edges.size(), std::numeric_limits<SCOTCH_Num>::max()))
+    fail("the model's nodes have more couplings than this Scotch can count; use Scotch with 64-bit integers");
+  using Numbers = std::vector<SCOTCH_Num>;
+  const Numbers starts(graph.starts.begin(), graph.starts.end());
+  const Numbers edges(graph.edges.begin(), graph.edges.end());
+  const Numbers weights(graph.weights.begin(), graph.weights.end());
+  Numbers part_of(graph.size());
+  constexpr double imbalance = 0.01;
+
+  const RepeatableScotch repeatable;
+  SCOTCH_Graph source;
+  SCOTCH_Strat strategy;
+  SCOTCH_graphInit(&source);
+  SCOTCH_stratInit(&strategy);
+  const bool done =
+      SCOTCH_graphBuild(&source, 0, static_cast<SCOTCH_Num>(weights.size()), starts.data(), nullptr, weights.data(),
+                        nullptr, static_cast<SCOTCH_Num>(edges.size()), edges.data(), nullptr) == 0 &&
+      SCOTCH_stratGraphMapBuild(&strategy, SCOTCH_STRATQUALITY, parts, imbalance) == 0 &&
+      SCOTCH_graphPart(&source, parts, &strategy, part_of.data()) == 0;
+  SCOTCH_stratExit(&strategy);
+  SCOTCH_graphExit(&source);
+  if (!done) fail("Scotch could not divide the model into {} parts", parts);
+  return {part_of.begin(), part_of.end()};
+}
 
 }  // namespace
 
@@ -68,29 +90,7 @@ std::vector<int> partition(const Graph& graph, int parts) {
     std::fill(part_of.begin() + count * part / parts, part_of.begin() + count * (part + 1) / parts, part);
   constexpr std::int64_t fewest_worth_partitioning = 16;
   if (parts == 1 || count < fewest_worth_partitioning * parts || graph.edges.empty()) return part_of;
-  if (std::cmp_greater(graph.edges.size(), std::numeric_limits<PetscInt>::max()))
-    fail("the model's nodes have more couplings than this PETSc can count; use PETSc with 64-bit indices");
-
-  const RepeatableScotch repeatable;
-  const auto vertices = static_cast<PetscInt>(count);
-  MatHandle adjacency;
-  Handle<MatPartitioning, MatPartitioningDestroy> partitioning;
-  IsHandle result;
-  check(MatCreateMPIAdj(MPI_COMM_SELF, vertices, vertices, petsc_copy(graph.starts), petsc_copy(graph.edges), nullptr,
-                        adjacency.out()));
-  check(MatPartitioningCreate(MPI_COMM_SELF, partitioning.out()));
-  check(MatPartitioningSetAdjacency(partitioning, adjacency));
-  check(MatPartitioningSetType(partitioning, MATPARTITIONINGPTSCOTCH));
-  check(MatPartitioningSetNParts(partitioning, parts));
-  check(MatPartitioningSetVertexWeights(partitioning, petsc_copy(graph.weights)));
-  check(MatPartitioningPTScotchSetStrategy(partitioning, MP_PTSCOTCH_QUALITY));
-  check(MatPartitioningPTScotchSetImbalance(partitioning, 0.01));
-  check(MatPartitioningApply(partitioning, result.out()));
-  const PetscInt* found = nullptr;
-  check(ISGetIndices(result, &found));
-  std::transform(found, found + count, part_of.begin(), [](PetscInt part) { return static_cast<int>(part); });
-  check(ISRestoreIndices(result, &found));
-  return part_of;
+  return cut_by_scotch(graph, parts);
 }
 
 std::int64_t interface_weight(const Graph& graph, std::span<const int> part_of) {
