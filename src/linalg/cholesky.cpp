@@ -84,10 +84,13 @@ UpperTriangle graph_of_runs(const UpperTriangle& matrix, const std::vector<std::
 }
 
 /// CHOLMOD asks OpenMP for four threads whatever the cores; they would fight with BLAS and the other ranks.
+/// An OpenBLAS that is built on OpenMP shares those threads, and would wait for ever for any that it is denied.
 class WithoutOpenMp {
  public:
   WithoutOpenMp() {
-    if (get_ != nullptr && set_ != nullptr) {
+    constexpr int on_open_mp = 2;
+    const auto threading = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "openblas_get_parallel"));
+    if (get_ != nullptr && set_ != nullptr && (threading == nullptr || threading() != on_open_mp)) {
       levels_ = get_();
       set_(0);
     }

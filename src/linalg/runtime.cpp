@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "base/text.hpp"
 #include "linalg/petsc.hpp"
 
 namespace strutt {
@@ -110,9 +111,11 @@ void share_cores(MPI_Comm comm) {
   MPI_Allreduce(MPI_IN_PLACE, &all, sizeof all, MPI_BYTE, MPI_BOR, node);
   const int threads = std::max(1, std::min(CPU_COUNT(&mine), CPU_COUNT(&all) / size_of(node)));
   MPI_Comm_free(&node);
-  if (std::getenv("OPENBLAS_NUM_THREADS") == nullptr && std::getenv("OMP_NUM_THREADS") == nullptr) {
-    call_if_loaded("openblas_set_num_threads", threads);
-  }
+  if (std::getenv("OMP_NUM_THREADS") != nullptr) return;
+  // An OpenBLAS that is built on OpenMP does not read its own variable.
+  const char* const text = std::getenv("OPENBLAS_NUM_THREADS");
+  const std::int64_t asked = text == nullptr ? 0 : parse_integer(text).value_or(0);
+  call_if_loaded("openblas_set_num_threads", asked > 0 && asked <= CPU_SETSIZE ? static_cast<int>(asked) : threads);
 }
 
 std::vector<std::string> unused_petsc_options() {

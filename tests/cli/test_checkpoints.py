@@ -99,7 +99,7 @@ def test_a_full_disk_spoils_no_checkpoint(strutt):
     deck = small(strutt)
     unbroken = strutt.run(deck)
     kept = contents(run_out_of_room(strutt, deck).folder / CHECKPOINTS)
-    for room in (200_000, 1000):
+    for room in (200_000, 1100):  # LLVM's OpenMP needs a file of 1 KiB to start
         assert contents(run_out_of_room(strutt, deck, "--resume", room=room).folder / CHECKPOINTS) == kept
     resumed = strutt.run(deck, "--resume", output="out")
     assert "going on from step" in resumed.stdout
