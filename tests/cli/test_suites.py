@@ -227,7 +227,7 @@ def test_supports_and_grounded_links_move_with_their_own_records(strutt, method,
     """A mass between a moving support and a yielding link whose ground moves later, against the total equation."""
     ground = at2(strutt, "x.AT2", 1)
     ground[0] = 0
-    (strutt.folder / "x.txt").write_text("".join(f"{value!r}\n" for value in ground))
+    (strutt.folder / "x.txt").write_text("".join(f"{value:.17g}\n" for value in ground))
     motion = {"dof": "ux", "file": "x.txt", "dt": 0.01, "units": "m/s2"}
     deck = SI | {"mesh": {"nodes": {1: [0], 2: [1]}}, "masses": [{"at": 2, "mass": 2}],
                  "supports": [{"at": 1, "fix": "all"}],

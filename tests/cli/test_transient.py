@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from conftest import ENVIRONMENT, PROGRAM
 from pytest import approx
+from scipy.integrate import trapezoid
 from textbook import (E, IY, G, SI, chain, chain_matrix, close, force, member, newmark, probe, record)
 
 MOTION = {"u": "displacement", "v": "velocity", "a": "relative_acceleration"}
@@ -124,7 +125,7 @@ def test_a_ledger_with_f_in_place_of_2f_would_not_close(strutt):
     run = strutt.run(chain([1], [100]) | {"damping": {"rayleigh": {"alpha": 4, "beta": 0}}, "probes": motion_probes(1),
                                           "analyses": [pluck("free", 0.002, 6)]})
     energy = run.analyses["free"]["energy"]
-    integral_of_f = np.trapz(0.5 * 4 * run.table("free/history.csv")["v1"]**2, dx=0.002)
+    integral_of_f = trapezoid(0.5 * 4 * run.table("free/history.csv")["v1"]**2, dx=0.002)
     assert energy["dissipated"] == approx(50, rel=1e-8)
     assert energy["dissipated"] == approx(2 * integral_of_f, rel=1e-3)
     assert energy["initial"] - energy["kinetic"] - energy["strain"] - integral_of_f == approx(25, rel=1e-3)
